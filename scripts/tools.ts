@@ -1,0 +1,63 @@
+// Programs that the build and the tests need, installed on first use into the user's cache.
+import { execFileSync, spawnSync, type ExecFileSyncOptions } from "node:child_process";
+import { existsSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+
+export const root: string = fileURLToPath(new URL("..", import.meta.url));
+
+/** Output goes to stderr, so that `npm pack --json` stays JSON. */
+export function run(program: string, args: string[], options: ExecFileSyncOptions = {}): void {
+  execFileSync(program, args, { cwd: root, stdio: ["ignore", 2, 2], ...options });
+}
+
+export function succeeds(program: string, args: string[]): boolean {
+  return spawnSync(program, args, { cwd: root, stdio: "ignore" }).status === 0;
+}
+
+/** A folder in the cache, filled by `install` unless an earlier run finished doing so. */
+export function cached(name: string, install: (folder: string) => void): string {
+  const cache = join(process.env.XDG_CACHE_HOME ?? join(homedir(), ".cache"), "valvegate");
+  const folder = join(cache, name);
+  const stamp = join(folder, ".installed");
+  if (!existsSync(stamp)) {
+    rmSync(folder, { recursive: true, force: true });
+    mkdirSync(cache, { recursive: true });
+    install(folder);
+    writeFileSync(stamp, "");
+  }
+  return folder;
+}
+
+/** The `bin` folder of an environment with these conda-forge packages. */
+export function condaForge(name: string, packages: string[]): string {
+  const folder = cached(name, (prefix) => {
+    if (!succeeds("micromamba", ["--version"])) {
+      throw new Error(`micromamba is needed to install ${packages.join(" and ")}, and is not on the PATH`);
+    }
+    run("micromamba", ["create", "-q", "-y", "-p", prefix, "-c", "conda-forge", ...packages]);
+  });
+  return join(folder, "bin");
+}
+
+/** The path of a Node of this major version. */
+export function node(major: number): string {
+  if (process.versions.node.startsWith(`${major}.`)) return process.execPath;
+  return join(condaForge(`node-${major}`, [`nodejs=${major}`]), "node");
+}
+
+/** The path of Chromium: `$CHROMIUM`, one on the PATH, or Debian's. */
+export function chromium(): string {
+  const find = (): string | undefined =>
+    ["chromium", "chromium-browser", "google-chrome"]
+      .map((name) => spawnSync("which", [name], { encoding: "utf8" }).stdout.trim())
+      .find(Boolean);
+  if (!process.env.CHROMIUM && !find() && process.getuid?.() === 0) {
+    run("apt-get", ["update", "-qq"]);
+    run("apt-get", ["install", "-y", "-qq", "chromium"]);
+  }
+  const path = process.env.CHROMIUM ?? find();
+  if (!path) throw new Error("the browser tests need Chromium: install it, or set CHROMIUM to its path");
+  return path;
+}
