@@ -1,0 +1,6 @@
+// Builds dist/. `--js` skips the Rust, and `--names` keeps function names in the wasm for a profiler.
+import { buildJavaScript } from "./build/javascript.js";
+import { buildWasm } from "./build/wasm.js";
+
+if (!process.argv.includes("--js")) await buildWasm();
+await buildJavaScript();

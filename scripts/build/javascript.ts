@@ -1,0 +1,69 @@
+// The package's JavaScript and types, and the playground.
+import { build, type BuildOptions } from "esbuild";
+import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { root, run } from "../tools.js";
+import { wasmFile } from "./wasm.js";
+
+const dist = join(root, "dist");
+const ENTRIES = ["index", "copilot", "openwebui"].map((name) => `src/js/${name}.ts`);
+const PUBLIC_TYPES = /^(?!.*(cli|channel|engine|runtime|browser)\b)/;
+
+const common: BuildOptions = {
+  absWorkingDir: root,
+  bundle: true,
+  format: "esm",
+  target: "es2022",
+  logLevel: "warning",
+};
+const forNode: BuildOptions = {
+  ...common,
+  platform: "node",
+  external: ["valvegate"],
+  alias: {},
+  tsconfigRaw: {},
+};
+
+async function buildLibrary(): Promise<void> {
+  await build({ ...forNode, entryPoints: ENTRIES, outdir: dist });
+  await build({ ...common, entryPoints: ["src/js/browser.ts"], outdir: dist });
+  await build({
+    ...forNode,
+    entryPoints: ENTRIES,
+    format: "cjs",
+    outdir: dist,
+    outExtension: { ".js": ".cjs" },
+    define: { "import.meta.url": "moduleUrl" },
+    banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+  });
+}
+
+/** CommonJS needs the same declarations in a folder that says it is CommonJS. */
+function buildTypes(): void {
+  const staged = join(root, "target/types");
+  rmSync(staged, { recursive: true, force: true });
+  const options = [
+    "--noEmit",
+    "false",
+    "--declaration",
+    "--emitDeclarationOnly",
+    "--noCheck",
+    "--outDir",
+    staged,
+    "--rootDir",
+    root,
+  ];
+  run(process.execPath, [join(root, "node_modules/typescript/bin/tsc"), ...options]);
+  for (const folder of ["types", "types/cjs"]) {
+    const filter = (path: string): boolean => PUBLIC_TYPES.test(path.slice(staged.length));
+    cpSync(join(staged, "src/js"), join(dist, folder), { recursive: true, filter });
+  }
+  writeFileSync(join(dist, "types/cjs/package.json"), '{ "type": "commonjs" }\n');
+}
+
+export async function buildJavaScript(): Promise<void> {
+  mkdirSync(dist, { recursive: true });
+  cpSync(wasmFile, join(dist, "valvegate.wasm"));
+  await buildLibrary();
+  buildTypes();
+}

@@ -1,0 +1,121 @@
+// Rust to wasm, with its glue and the binding's generated source.
+import { createHash } from "node:crypto";
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
+import { homedir } from "node:os";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import type { ValveInfo } from "../../src/js/types.js";
+import { root, run } from "../tools.js";
+import { TARGET, rustEnvironment } from "./toolchain.js";
+
+const target = join(root, "target");
+const staged = join(target, "bindgen");
+const generated = join(root, "src/js/generated");
+export const wasmFile: string = join(staged, "valvegate.wasm");
+
+interface Description {
+  valves: ValveInfo[];
+  presets: [string, object][];
+  tags: string;
+  [constant: string]: unknown;
+}
+
+async function optimise(bytes: Uint8Array): Promise<Uint8Array> {
+  const { default: binaryen } = await import("binaryen");
+  const { Features } = binaryen;
+  const features = [
+    Features.SIMD128,
+    Features.BulkMemory,
+    Features.BulkMemoryOpt,
+    Features.SignExt,
+    Features.MutableGlobals,
+  ];
+  features.push(Features.NontrappingFPToInt, Features.ReferenceTypes, Features.Multivalue);
+  const module = binaryen.readBinary(bytes);
+  module.setFeatures(features.reduce((all, one) => all | one));
+  binaryen.setOptimizeLevel(3);
+  binaryen.setShrinkLevel(1);
+  binaryen.setDebugInfo(process.argv.includes("--names"));
+  module.optimize();
+  return module.emitBinary();
+}
+
+/** wasm-bindgen keeps its instance in module variables. Inside a function, each call gets its own. */
+function writeGlue(): void {
+  const glue = readFileSync(join(staged, "valvegate.js"), "utf8");
+  const names = [...glue.matchAll(/^export function (\w+)/gm)].map((match) => match[1]);
+  const body = glue.replace(/^export \{.*$/m, "").replaceAll(/^export function/gm, "function");
+  writeFileSync(
+    join(generated, "glue.js"),
+    `export function instantiate() {\n${body}\nreturn { initSync, ${names.join(", ")} };\n}\n`,
+  );
+  writeFileSync(join(generated, "exports.d.ts"), readFileSync(join(staged, "valvegate.d.ts")));
+  const types =
+    'export type Exports = typeof import("./exports.js");\nexport function instantiate(): Exports;\n';
+  writeFileSync(join(generated, "glue.d.ts"), types);
+}
+
+async function writeTables(): Promise<void> {
+  const wasm = (await import(pathToFileURL(join(generated, "glue.js")).href)).instantiate();
+  wasm.initSync({ module: readFileSync(wasmFile) });
+  const { valves, presets, tags, ...constants }: Description = wasm.describe();
+  const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+  const json = (value: unknown): string => JSON.stringify(value, null, 2);
+  const field = ({ name, type, description }: ValveInfo): string =>
+    `  /** ${description} */\n  ${name}?: ${type === "switch" ? "boolean | " : ""}string | null;`;
+  const constant = ([name, value]: [string, unknown]): string =>
+    `export const ${name.replace(/[A-Z]/g, "_$&").toUpperCase()} = ${value};`;
+  const source = [
+    'import type { ValveInfo, Valves } from "../types.js";',
+    `export type ValveValues = {\n${valves.map(field).join("\n")}\n};`,
+    "export type ValveName = keyof ValveValues;",
+    `export const valveTable: readonly ValveInfo[] = ${json(valves)};`,
+    `export const presets: Readonly<Record<${presets.map(([name]) => json(name)).join(" | ")}, Valves>> = ${json(Object.fromEntries(presets))};`,
+    `export const version: string = ${json(version)};`,
+    `export const enum Tag { ${tags.split(/\s+/).join(", ")} }`,
+    ...Object.entries(constants).map(constant),
+  ];
+  writeFileSync(join(generated, "valves.ts"), `${source.join("\n")}\n`);
+}
+
+export async function buildWasm(): Promise<void> {
+  const env = rustEnvironment();
+  // The flags also keep this machine's paths out of the module.
+  const flags = [
+    "-Ctarget-feature=+simd128",
+    `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
+  ];
+  const release = ["--release", "--locked", "--target", TARGET, "--target-dir", join(target, "wasm")];
+  run("cargo", ["build", "--lib", ...release], {
+    env: { ...env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
+  });
+  const built = join(target, "wasm", TARGET, "release/valvegate.wasm");
+  const stamp = join(staged, "stamp");
+  const digest = createHash("sha256")
+    .update(readFileSync(built))
+    .update(readFileSync(new URL(import.meta.url)))
+    .update(process.argv.slice(2).join())
+    .digest("hex");
+  if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== digest) {
+    run(
+      "cargo",
+      [
+        "run",
+        "--quiet",
+        "--locked",
+        "--package",
+        "bindgen",
+        "--target-dir",
+        join(target, "wasm"),
+        built,
+        staged,
+      ],
+      { env },
+    );
+    writeFileSync(wasmFile, await optimise(readFileSync(join(staged, "valvegate_bg.wasm"))));
+    writeFileSync(stamp, digest);
+  }
+  mkdirSync(generated, { recursive: true });
+  writeGlue();
+  await writeTables();
+}

@@ -1,0 +1,41 @@
+//! A word after expansion, as a program gets it.
+
+use crate::hole;
+use crate::text::Slices;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Argument<'a> {
+    /// The value, with [holes](crate::hole) where it is not known.
+    pub text: &'a str,
+    /// The word that it came from.
+    pub typed: &'a str,
+    pub is_computed: bool,
+    /// It holds an unquoted expansion, so it may become any number of unrelated words.
+    pub splits: bool,
+}
+
+impl<'a> Argument<'a> {
+    pub fn literal(text: &'a str, typed: &'a str) -> Self {
+        Self { text, typed, is_computed: false, splits: false }
+    }
+
+    /// Another value from the same word.
+    pub fn with_text(&self, text: &'a str) -> Self {
+        Self { text, is_computed: hole::within(text), ..*self }
+    }
+
+    pub fn may_be_many(&self) -> bool {
+        self.is_computed && (self.splits || self.text.contains(hole::is_glob))
+    }
+
+    /// Whether its holes could make it, or a word that it splits into, an option.
+    pub fn may_become_option(&self) -> bool {
+        let starts_freely =
+            |text: &str| text.starts_with(|first| hole::is_hole(first) && first != hole::NUMBER);
+        self.is_computed && (self.splits || starts_freely(self.text))
+    }
+
+    pub fn is_option(&self) -> bool {
+        self.text.byte(0) == b'-' && self.text.len() > 1
+    }
+}

@@ -1,0 +1,147 @@
+//! Outcomes and their reasons.
+
+use crate::action::{Action, ActionKind, Deed};
+use crate::request::ShellState;
+use crate::text::{Span, push_excerpt};
+use crate::valves::Valve;
+use std::borrow::Cow;
+
+/// In order of strictness, so that the strictest of several is their maximum.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Outcome {
+    Allow,
+    Ask,
+    Deny,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Decision {
+    pub outcome: Outcome,
+    pub reason: Cow<'static, str>,
+    pub valve: Option<Valve>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ExplainedAction {
+    pub decision: Decision,
+    pub kind: ActionKind,
+    pub text: String,
+    pub span: Span,
+    pub pattern: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Explanation {
+    pub decision: Decision,
+    pub actions: Vec<ExplainedAction>,
+    pub documented_handler: Outcome,
+    pub shell: Option<ShellState>,
+}
+
+/// Why an action got its outcome.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Why {
+    Allowed,
+    /// It needs no approval. The text is the whole reason.
+    Free(&'static str),
+    Listed,
+    /// A list might match, once what is unknown is known.
+    MaybeListed,
+    /// A filled allow list does not have it.
+    Unlisted,
+    BrokenList,
+    Credential,
+    MaybeCredential,
+    /// The text says what is wrong with the URL.
+    Guarded(&'static str),
+    Unmatched,
+    UnmatchedWrite,
+    Unspelled,
+    /// The text is the cause.
+    Unclear(&'static str),
+    NotUnderstood(&'static str),
+    NeedsPerson(&'static str),
+}
+
+/// One action's outcome, before it is put into words.
+#[derive(Clone, Copy)]
+pub struct Verdict<'p> {
+    pub outcome: Outcome,
+    pub why: Why,
+    pub valve: Option<Valve>,
+    /// The line of that valve that matched.
+    pub line: Option<&'p str>,
+    pub is_from_user: bool,
+}
+
+impl<'p> Verdict<'p> {
+    pub fn new(outcome: Outcome, why: Why, valve: impl Into<Option<Valve>>) -> Self {
+        Self { outcome, why, valve: valve.into(), line: None, is_from_user: false }
+    }
+
+    pub fn by_line(self, line: &'p str) -> Self {
+        Self { line: Some(line), ..self }
+    }
+
+    /// Orders verdicts so that the one which best explains the decision is the greatest.
+    pub fn weight(&self) -> (Outcome, bool) {
+        (self.outcome, !matches!(self.why, Why::Free(_)))
+    }
+
+    pub fn decision(&self, action: &Action) -> Decision {
+        Decision { outcome: self.outcome, reason: self.reason(action), valve: self.valve }
+    }
+
+    fn reason(&self, action: &Action) -> Cow<'static, str> {
+        let valve = self.valve.map_or("", Valve::name);
+        let words: &[&str] = match self.why {
+            Why::Allowed => return self.valve.map_or("", |valve| valve.info().approval).into(),
+            Why::Free(reason) => return reason.into(),
+            Why::Listed if self.outcome == Outcome::Ask => &[" needs a person's approval under ", valve],
+            Why::Listed => &[" is denied by ", valve],
+            Why::MaybeListed => &[" is partly unknown until it runs, and might match ", valve],
+            Why::Unlisted => &[" is not in ", valve],
+            Why::BrokenList => &[" is denied because ", valve, " is broken and might have matched"],
+            Why::Credential => &[" touches a credential, and ", valve, " is off"],
+            Why::MaybeCredential => {
+                &[" is only known at run time and could be a credential, and ", valve, " is off"]
+            }
+            Why::Guarded(what) => &[what, ", and ", valve, " is off"],
+            Why::Unmatched => &[" is not allowed by ", valve],
+            Why::UnmatchedWrite => &[" is a write that is not allowed by ", valve],
+            Why::Unspelled => &[" can make a program run other code, and is not spelled out in ", valve],
+            Why::Unclear(cause) if is_list(self.valve) => &[" might match ", valve, ": ", cause],
+            Why::Unclear(cause) => &[" is not allowed by ", valve, ": ", cause],
+            Why::NotUnderstood(cause) if self.valve.is_some() => {
+                &[" cannot be checked against ", valve, ": ", cause]
+            }
+            Why::NotUnderstood(cause) => &[" is denied: ", cause],
+            Why::NeedsPerson(cause) => &[" needs a person's approval: ", cause],
+        };
+        let mut reason = String::with_capacity(192);
+        if action.typed.is_empty() {
+            reason.push_str("the request");
+        } else {
+            reason.push_str(if matches!(action.deed, Deed::Other { .. }) {
+                "a request of kind `"
+            } else {
+                "`"
+            });
+            push_excerpt(&mut reason, action.typed);
+            reason.push('`');
+        }
+        words.iter().for_each(|word| reason.push_str(word));
+        if self.is_from_user {
+            reason.push_str(" (the user's own valves)");
+        }
+        reason.into()
+    }
+}
+
+fn is_list(valve: Option<Valve>) -> bool {
+    use Valve::{DenyPaths, McpDenyPattern, ShellAskPattern, ShellDenyPattern, UrlAllowHosts, UrlDenyHosts};
+    matches!(
+        valve,
+        Some(ShellDenyPattern | ShellAskPattern | DenyPaths | UrlAllowHosts | UrlDenyHosts | McpDenyPattern)
+    )
+}

@@ -1,0 +1,51 @@
+//! Every limit, and the budget that keeps one decision short.
+
+use std::cell::Cell;
+
+/// The text of one request.
+pub const REQUEST_BYTES: usize = 1 << 20;
+/// Groups, substitutions, scripts and wrappers inside each other; also groups in a pattern.
+pub const NESTING: usize = 64;
+/// The words that one word's braces expand to.
+pub const BRACE_WORDS: usize = 10_000;
+/// One line of a pattern valve.
+pub const PATTERN_BYTES: usize = 32 << 10;
+/// One line with its counted repeats written out.
+pub const PATTERN_STATES: usize = 50_000;
+/// All lines of a valve with their counted repeats written out.
+pub const VALVE_STATES: usize = 500_000;
+/// One valve's value.
+pub const VALVE_BYTES: usize = 256 << 10;
+/// A valves file. Open WebUI's export holds the source of every plugin.
+pub const FILE_BYTES: usize = 8 << 20;
+/// The steps of one decision. A step is about the work of looking at one byte.
+pub const STEPS: usize = 24_000_000;
+/// The characters of a request that a reason quotes.
+pub const QUOTED_CHARS: usize = 120;
+
+pub const TOO_LONG: &str = "it is past the size limit of 1 MiB";
+pub const TOO_DEEP: &str = "it is past the nesting limit of 64 levels";
+pub const TOO_MANY_WORDS: &str = "it is past the brace expansion limit of 10,000 words";
+pub const TOO_MUCH_WORK: &str = "it is past the limit on work for one decision";
+pub const FILE_TOO_LONG: &str = "the valves text is past the size limit of 8 MiB";
+
+/// What is left of [`STEPS`]. Loops, braces and patterns multiply work, so their own limits are not enough.
+pub struct Budget(Cell<usize>);
+
+impl Default for Budget {
+    fn default() -> Self {
+        Self(Cell::new(STEPS))
+    }
+}
+
+impl Budget {
+    /// False once nothing is left, and from then on.
+    pub fn spend(&self, steps: usize) -> bool {
+        self.0.set(self.0.get().saturating_sub(steps));
+        !self.is_spent()
+    }
+
+    pub fn is_spent(&self) -> bool {
+        self.0.get() == 0
+    }
+}

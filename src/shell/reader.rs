@@ -1,0 +1,275 @@
+//! The reader's cursor: bytes, blanks, line continuations, keywords and errors.
+
+use super::redirect::PendingDocument;
+use super::syntax::{List, ReadError};
+use crate::limits::{NESTING, TOO_DEEP};
+use crate::text::Slices;
+use bumpalo::Bump;
+
+pub(super) type Read<'a, T> = Result<T, ReadError<'a>>;
+pub(super) type Items<'a, T> = bumpalo::collections::Vec<'a, T>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Dialect {
+    Bash,
+    /// `sh` may be dash, which splits bash's own syntax into other commands.
+    Portable,
+}
+
+pub(super) struct Reader<'a> {
+    pub text: &'a str,
+    pub at: usize,
+    pub arena: &'a Bump,
+    pub dialect: Dialect,
+    pub depth: usize,
+    pub pending: Vec<PendingDocument<'a>>,
+    pub in_substitution: bool,
+    /// A here-document was opened in this substitution.
+    pub has_document: bool,
+    /// Only the first command is wanted, so a here-document without its end is unfinished.
+    pub stops_at_line: bool,
+}
+
+/// Reads a whole script. `depth` is how deeply it is nested in other scripts.
+pub fn read<'a>(text: &'a str, dialect: Dialect, depth: usize, arena: &'a Bump) -> Read<'a, List<'a>> {
+    let mut reader = Reader::new(text, dialect, depth, arena);
+    // Bash drops NUL and uses the other two as its own marks, so it would not see what we see.
+    if let Some(at) = memchr::memchr3(0, 1, 0x7f, text.as_bytes()) {
+        reader.at = at;
+        return reader.fail("it holds a NUL or another control byte that bash would drop");
+    }
+    reader.script()
+}
+
+/// The length of the lines that make up the first command, or `None` if it has no end or is not valid.
+pub fn first_command_length(text: &str, arena: &Bump) -> Option<usize> {
+    let mut reader = Reader::new(text, Dialect::Bash, 0, arena);
+    reader.stops_at_line = true;
+    match reader.list() {
+        Ok(_) => Some(reader.at),
+        Err(error) if error.is_unfinished => None,
+        Err(_) => Some(reader.at),
+    }
+}
+
+pub(super) fn is_delimiter(byte: u8) -> bool {
+    matches!(byte, 0 | b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Keyword {
+    If,
+    Then,
+    Elif,
+    Else,
+    Fi,
+    While,
+    For,
+    Select,
+    In,
+    Do,
+    Done,
+    Case,
+    Esac,
+    Function,
+    Coproc,
+    Time,
+    Not,
+    OpenBrace,
+    CloseBrace,
+    OpenTest,
+    CloseTest,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(text: &'a str, dialect: Dialect, depth: usize, arena: &'a Bump) -> Self {
+        let pending = Vec::new();
+        let (in_substitution, has_document, stops_at_line) = (false, false, false);
+        Self { text, at: 0, arena, dialect, depth, pending, in_substitution, has_document, stops_at_line }
+    }
+
+    /// A reader for text that bash reads on its own: backticks and here-documents.
+    pub fn inner(&self, text: &'a str) -> Self {
+        Self::new(text, self.dialect, self.depth, self.arena)
+    }
+
+    pub fn script(&mut self) -> Read<'a, List<'a>> {
+        let list = self.list()?;
+        if self.peek() == 0 { Ok(list) } else { self.unexpected() }
+    }
+
+    pub fn items<T>(&self) -> Items<'a, T> {
+        Items::new_in(self.arena)
+    }
+
+    #[inline]
+    pub fn raw(&self) -> u8 {
+        self.text.byte(self.at)
+    }
+
+    #[inline]
+    fn past_continuations(&self, mut at: usize) -> usize {
+        while self.text.byte(at) == b'\\' && self.text.byte(at + 1) == b'\n' {
+            at += 2;
+        }
+        at
+    }
+
+    /// The next byte, past any line continuations. Zero at the end.
+    #[inline]
+    pub fn peek(&mut self) -> u8 {
+        self.at = self.past_continuations(self.at);
+        self.raw()
+    }
+
+    /// The byte after the one that [`Self::peek`] gave.
+    pub fn peek_second(&self) -> u8 {
+        self.text.byte(self.past_continuations(self.at + 1))
+    }
+
+    #[inline]
+    pub fn eat(&mut self, byte: u8) -> bool {
+        let found = self.peek() == byte;
+        self.at += usize::from(found);
+        found
+    }
+
+    pub fn eat_pair(&mut self, first: u8, second: u8) -> bool {
+        self.peek() == first && self.peek_second() == second && self.eat(first) && self.eat(second)
+    }
+
+    pub fn expect(&mut self, byte: u8) -> Read<'a, ()> {
+        if self.eat(byte) { Ok(()) } else { self.unexpected() }
+    }
+
+    #[inline]
+    pub fn since(&self, start: usize) -> &'a str {
+        self.text.between(start, self.at)
+    }
+
+    pub fn rest(&self) -> &'a [u8] {
+        self.text.as_bytes().get(self.at..).unwrap_or_default()
+    }
+
+    #[inline]
+    pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
+        let start = self.at;
+        self.at += self.rest().iter().take_while(|&&byte| wanted(byte)).count();
+        self.since(start)
+    }
+
+    /// Skips blanks and a comment, and gives the byte that follows.
+    #[inline]
+    pub fn skip_blanks(&mut self) -> u8 {
+        loop {
+            match self.peek() {
+                b' ' | b'\t' => self.at += 1,
+                b'#' => _ = self.take_while(|byte| byte != b'\n'),
+                byte => return byte,
+            }
+        }
+    }
+
+    /// Skips blank lines too, reading the here-documents that a line break starts.
+    pub fn skip_lines(&mut self) -> Read<'a, u8> {
+        loop {
+            match self.skip_blanks() {
+                b'\n' => self.line_break()?,
+                byte => return Ok(byte),
+            }
+        }
+    }
+
+    /// The reserved word that starts here, and where it ends.
+    pub fn keyword(&self) -> Option<(Keyword, usize)> {
+        let (mut letters, mut length, mut at) = ([0; 8], 0, self.past_continuations(self.at));
+        while !is_delimiter(self.text.byte(at)) {
+            *letters.get_mut(length)? = self.text.byte(at);
+            length += 1;
+            at = self.past_continuations(at + 1);
+        }
+        let keyword = match letters.get(..length)? {
+            b"if" => Keyword::If,
+            b"then" => Keyword::Then,
+            b"elif" => Keyword::Elif,
+            b"else" => Keyword::Else,
+            b"fi" => Keyword::Fi,
+            b"while" | b"until" => Keyword::While,
+            b"for" => Keyword::For,
+            b"select" => Keyword::Select,
+            b"in" => Keyword::In,
+            b"do" => Keyword::Do,
+            b"done" => Keyword::Done,
+            b"case" => Keyword::Case,
+            b"esac" => Keyword::Esac,
+            b"function" => Keyword::Function,
+            b"coproc" => Keyword::Coproc,
+            b"time" if self.dialect == Dialect::Bash => Keyword::Time,
+            b"!" => Keyword::Not,
+            b"{" => Keyword::OpenBrace,
+            b"}" => Keyword::CloseBrace,
+            b"[[" => Keyword::OpenTest,
+            b"]]" => Keyword::CloseTest,
+            _ => return None,
+        };
+        let goes_on = matches!(self.text.byte(at), b'<' | b'>')
+            && self.text.byte(self.past_continuations(at + 1)) == b'(';
+        (!goes_on).then_some((keyword, at))
+    }
+
+    pub fn eat_keyword(&mut self, wanted: Keyword) -> bool {
+        self.skip_blanks();
+        self.keyword().filter(|(found, _)| *found == wanted).map(|(_, end)| self.at = end).is_some()
+    }
+
+    pub fn expect_keyword(&mut self, wanted: Keyword) -> Read<'a, ()> {
+        if self.eat_keyword(wanted) { Ok(()) } else { self.unexpected() }
+    }
+
+    pub fn nested<T>(&mut self, read: impl FnOnce(&mut Self) -> Read<'a, T>) -> Read<'a, T> {
+        if self.depth >= NESTING {
+            return self.fail(TOO_DEEP);
+        }
+        self.depth += 1;
+        let result = read(self);
+        self.depth -= 1;
+        result
+    }
+
+    pub fn bash_only(&self) -> Read<'a, ()> {
+        match self.dialect {
+            Dialect::Bash => Ok(()),
+            Dialect::Portable => self.fail("it gives `sh` syntax that only bash has"),
+        }
+    }
+
+    #[cold]
+    pub fn error(&self, cause: &'static str) -> ReadError<'a> {
+        let rest = self.text.after(self.at);
+        let place =
+            if rest.trim().is_empty() { self.text.trim_end().lines().last() } else { rest.lines().next() };
+        ReadError { cause, place: place.unwrap_or(rest), is_unfinished: false }
+    }
+
+    pub fn fail<T>(&self, cause: &'static str) -> Read<'a, T> {
+        Err(self.error(cause))
+    }
+
+    /// The text ended inside something that began at `start`.
+    pub fn unclosed<T>(&mut self, start: usize, cause: &'static str) -> Read<'a, T> {
+        self.at = start;
+        Err(ReadError { is_unfinished: true, ..self.error(cause) })
+    }
+
+    pub fn unexpected<T>(&mut self) -> Read<'a, T> {
+        if self.at >= self.text.len() {
+            return self.unclosed(self.at, "it has a syntax error: the text ends too soon");
+        }
+        self.fail("it has a syntax error")
+    }
+
+    /// Valid bash, but of a kind whose meaning depends on quirks of its parser.
+    pub fn unsupported<T>(&self) -> Read<'a, T> {
+        self.fail("it uses a form of bash syntax that cannot be read with certainty")
+    }
+}

@@ -1,0 +1,225 @@
+//! Changes to the valves that would approve refused work: a whole log's, or one request's.
+
+mod patterns;
+
+use crate::action::{Action, Deed, Need};
+use crate::decision::{Outcome, Verdict, Why};
+use crate::hole;
+use crate::path;
+use crate::policy::Policy;
+use crate::programs::{Language, Risk};
+use crate::request::{Context, Request};
+use crate::text::excerpt;
+use crate::valves::{Fix, Valve, Valves};
+use crate::web::Target;
+use bumpalo::Bump;
+use serde::Serialize;
+use std::collections::BTreeMap;
+
+/// A longer pattern for one command is no longer readable, so its general one is offered.
+const LONGEST_EXACT: usize = 100;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Suggestion {
+    pub valves: Valves,
+    pub added: Vec<Added>,
+    pub left_out: Vec<LeftOut>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct Added {
+    pub valve: Valve,
+    pub line: String,
+    pub count: usize,
+}
+
+#[derive(Debug, Serialize)]
+pub struct LeftOut {
+    pub why: &'static str,
+    pub example: String,
+    pub count: usize,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Scope {
+    /// The kind of work.
+    Routine,
+    /// This request and no other, which a person is looking at.
+    Narrowest,
+}
+
+enum Remedy {
+    Add(Valve, String),
+    /// The rest of the request may still be routine.
+    LeaveOut(&'static str),
+    /// Nothing is learnt from the request.
+    Distrust(&'static str),
+}
+
+/// What each refused action of a request would take, with the text that asks for it.
+fn remedies(policy: &Policy, request: &Request, scope: Scope) -> Vec<(Remedy, String)> {
+    let mut remedies = Vec::new();
+    let (mut fetches, mut runs_code) = (false, false);
+    let mut observe = |action: &Action, verdict: &Verdict| {
+        if let Deed::Run(run) = action.deed {
+            let name =
+                run.layers.get(run.layer).and_then(|layer| Some((layer.program?, layer.words.first()?.text)));
+            runs_code |= name.is_some_and(|(program, name)| {
+                program.row.risk == Risk::RunsAnything
+                    || program.row.language == Language::General
+                    || name.contains('/')
+            });
+        }
+        fetches |= matches!(action.deed, Deed::Fetch { .. });
+        if verdict.outcome != Outcome::Allow {
+            remedies.push((remedy(policy, action, verdict, scope), excerpt(action.typed)));
+        }
+    };
+    policy.evaluate(request, &Context::default(), Some(&mut observe));
+    if fetches && runs_code && !remedies.is_empty() {
+        remedies.insert(0, (Remedy::Distrust(patterns::DOWNLOADED_CODE), excerpt(request.subject_text())));
+    }
+    remedies
+}
+
+fn remedy(policy: &Policy, action: &Action, verdict: &Verdict, scope: Scope) -> Remedy {
+    let is_narrowest = scope == Scope::Narrowest;
+    match (verdict.why, action.deed) {
+        _ if verdict.is_from_user => Remedy::Distrust("the user's own valves refuse it"),
+        (Why::Unmatched | Why::Unspelled, Deed::Run(run)) => {
+            match (patterns::general(&run), patterns::exact(&run)) {
+                (Ok(_), exact)
+                    if is_narrowest
+                        && exact.len() <= LONGEST_EXACT
+                        && !matches!(run.need, Need::Spelling { .. }) =>
+                {
+                    Remedy::Add(Valve::ShellAllowPattern, exact)
+                }
+                (Ok(general), _) => Remedy::Add(Valve::ShellAllowPattern, general),
+                (Err(_), exact) if is_narrowest => Remedy::Add(Valve::ShellAskPattern, exact),
+                (Err(patterns::ELEVATES), _) => Remedy::Distrust(patterns::ELEVATES),
+                (Err(why), _) => Remedy::LeaveOut(why),
+            }
+        }
+        (Why::Unmatched, Deed::Tool { name }) => patterns::tool(name)
+            .map_or_else(Remedy::LeaveOut, |line| Remedy::Add(Valve::McpAllowPattern, line)),
+        (Why::UnmatchedWrite, Deed::File { path, directories, .. }) => {
+            write_glob(policy, directories.first().unwrap_or(&"/"), path, scope)
+        }
+        (Why::Unlisted | Why::Guarded(_), Deed::Fetch { url, by, .. }) => match Target::of(url, by.is_some())
+        {
+            Some(Target { host: Some(host), .. }) if !crate::web::is_private(&host) => {
+                Remedy::Add(Valve::UrlAllowHosts, host.to_string())
+            }
+            Some(Target { host: Some(host), port: Some(port), .. }) if is_narrowest => {
+                Remedy::Add(Valve::UrlAllowHosts, format!("{host}:{port}"))
+            }
+            _ => Remedy::Distrust("it reaches a private host, or one that cannot be told"),
+        },
+        (Why::Credential | Why::MaybeCredential, _) if is_narrowest => {
+            Remedy::Add(Valve::AllowSecrets, String::new())
+        }
+        (Why::Credential | Why::MaybeCredential, _) => Remedy::Distrust("it touches a credential"),
+        (Why::Listed | Why::MaybeListed | Why::BrokenList, _) => {
+            Remedy::Distrust("a deny or ask list stands above any approval")
+        }
+        (Why::Unclear(cause) | Why::NotUnderstood(cause) | Why::NeedsPerson(cause), _) => {
+            Remedy::Distrust(cause)
+        }
+        _ => Remedy::Distrust("only PERMISSIONS_ALLOW_ALL approves that kind of request"),
+    }
+}
+
+fn write_glob(policy: &Policy, directory: &str, path: &str, scope: Scope) -> Remedy {
+    let arena = Bump::new();
+    let components = path::resolve(directory, path, &arena);
+    let escape = |name: &&str| -> String {
+        let one = |character| match character {
+            '*' | '?' | '[' | '\\' => format!("\\{character}"),
+            ',' | '{' | '}' | '\n' | '\r' => "?".into(),
+            _ if hole::is_hole(character) => "*".into(),
+            _ => character.into(),
+        };
+        name.chars().map(one).collect()
+    };
+    let joined = |names: &[&str]| names.iter().map(escape).collect::<Vec<_>>().join("/");
+    let glob = match (components.strip_prefix(path::resolve("", &policy.places().workspace, &arena)), scope) {
+        (Some(inside), Scope::Narrowest) => format!("./{}", joined(inside)),
+        (None, Scope::Narrowest) => format!("/{}", joined(components)),
+        (Some([first, ..]), _) if first.starts_with('.') => {
+            return Remedy::LeaveOut("it writes a hidden file, which may be a hook or a setting");
+        }
+        (Some([name]), _) => format!(
+            "./{}",
+            name.rsplit_once('.')
+                .map_or_else(|| escape(name), |(_, extension)| format!("*.{}", escape(&extension)))
+        ),
+        (Some([folder, ..]), _) => format!("./{}/**", escape(folder)),
+        _ => return Remedy::LeaveOut("it writes outside the workspace"),
+    };
+    Remedy::Add(Valve::WritePaths, glob)
+}
+
+/// The narrowest change that allows a request. What is never approved unseen goes to a person instead.
+pub fn fix(policy: &Policy, request: &Request) -> Option<Fix> {
+    let (mut valves, mut steps, mut goal) = (policy.valves().clone(), Vec::new(), Outcome::Allow);
+    for (remedy, _) in remedies(policy, request, Scope::Narrowest) {
+        let Remedy::Add(valve, line) = remedy else { return None };
+        // A first entry would refuse every other host.
+        if valve == Valve::UrlAllowHosts && valves.items(valve).next().is_none() {
+            valves.add(valve, "*");
+        }
+        if valves.add(valve, &line) {
+            steps.push(if line.is_empty() {
+                format!("turn on {}", valve.name())
+            } else {
+                format!("add {} to {}", excerpt(&line), valve.name())
+            });
+        }
+        goal = goal.max(if valve == Valve::ShellAskPattern { Outcome::Ask } else { Outcome::Allow });
+    }
+    let outcome = |policy: &Policy| policy.decide(request, &Context::default()).outcome;
+    let changes = valves.entries().filter(|entry| !policy.valves().entries().any(|old| old == *entry));
+    let changes = changes.map(|(name, value)| (name, value.clone())).collect();
+    let title =
+        format!("{}: {}", if goal == Outcome::Ask { "Ask a person" } else { "Allow" }, steps.join(", and "));
+    (outcome(policy) > goal && outcome(&policy.with_valves(valves)) == goal)
+        .then_some(Fix { title, valves: changes })
+}
+
+/// Learns from a log, one request at a time.
+#[derive(Default)]
+pub struct Learner {
+    lines: BTreeMap<(Valve, String), usize>,
+    left_out: BTreeMap<&'static str, LeftOut>,
+}
+
+impl Learner {
+    pub fn learn(&mut self, policy: &Policy, request: &Request) {
+        let mut remedies = remedies(policy, request, Scope::Routine);
+        if let Some(at) = remedies.iter().position(|(remedy, _)| matches!(remedy, Remedy::Distrust(_))) {
+            remedies = vec![remedies.swap_remove(at)];
+        }
+        for (remedy, example) in remedies {
+            match remedy {
+                Remedy::Add(valve, line) => *self.lines.entry((valve, line)).or_default() += 1,
+                Remedy::LeaveOut(why) | Remedy::Distrust(why) => {
+                    self.left_out.entry(why).or_insert(LeftOut { why, example, count: 0 }).count += 1;
+                }
+            }
+        }
+    }
+
+    pub fn finish(self, policy: &Policy) -> Suggestion {
+        let (commands, others): (Vec<_>, Vec<_>) =
+            self.lines.into_iter().partition(|((valve, _), _)| *valve == Valve::ShellAllowPattern);
+        let commands = patterns::merge(commands.into_iter().map(|((_, line), count)| (line, count)));
+        let commands = commands.into_iter().map(|(line, count)| ((Valve::ShellAllowPattern, line), count));
+        let mut added: Vec<Added> =
+            commands.chain(others).map(|((valve, line), count)| Added { valve, line, count }).collect();
+        let mut valves = policy.valves().clone();
+        added.retain(|one| valves.add(one.valve, &one.line));
+        Suggestion { valves, added, left_out: self.left_out.into_values().collect() }
+    }
+}

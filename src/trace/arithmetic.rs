@@ -1,0 +1,134 @@
+//! Arithmetic and tests. Bash evaluates a variable's value as an expression of its own, subscripts and all,
+//! so every variable in one must be known to be plain.
+
+use super::parameters::EVALUATES;
+use super::state::is_number;
+use super::{Traced, Tracer};
+use crate::argument::Argument;
+use crate::glob::Glob;
+use crate::hole::{self, NUMBER};
+use crate::shell::{Part, Test, is_name};
+use crate::text::Slices;
+use std::ops::Range;
+
+const COMPARISONS: &str = "-eq -ne -lt -le -gt -ge";
+
+fn is_operator(character: char) -> bool {
+    "+-*/%<>=!~&|^?:,() \t\n".contains(character)
+}
+
+impl<'a> Tracer<'a, '_> {
+    pub(super) fn arithmetic(&mut self, expression: &[Part<'a>], typed: &'a str) -> Traced {
+        let text = self.text_of(expression, typed)?;
+        self.evaluate(text, typed)
+    }
+
+    /// Some of the three clauses of a `for ((...))`.
+    pub(super) fn arithmetic_clauses(
+        &mut self,
+        header: &[Part<'a>],
+        typed: &'a str,
+        wanted: Range<usize>,
+    ) -> Traced {
+        let text = self.maybe(|tracer| tracer.text_of(header, typed))?;
+        for (index, clause) in text.splitn(3, ';').enumerate().filter(|(index, _)| wanted.contains(index)) {
+            if index == 0 {
+                self.evaluate(clause, typed)?
+            } else {
+                self.maybe(|tracer| tracer.evaluate(clause, typed))?
+            }
+        }
+        Ok(())
+    }
+
+    pub(super) fn evaluate(&mut self, expression: &'a str, typed: &'a str) -> Traced {
+        self.spend(16 * expression.len())?;
+        let is_part_of_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '#' | '@' | NUMBER);
+        let mut is_sure = true;
+        for clause in expression.split(',') {
+            is_sure &= is_sure_to_work(clause);
+            let may_assign = clause.contains('=') || clause.contains("++") || clause.contains("--");
+            let mut assigned = Vec::new();
+            let mut rest = clause;
+            while !rest.is_empty() {
+                rest = rest.trim_start_matches(|c| is_operator(c) || c == '[' || c == ']');
+                let word = rest.before(rest.find(|c| !is_part_of_word(c)).unwrap_or(rest.len()));
+                rest = rest.after(word.len());
+                let next = rest.trim_start();
+                let is_only_set = next.starts_with('=') && !next.starts_with("==");
+                let is_constant = word.starts_with(|c: char| c.is_ascii_digit()) || is_number(word);
+                if is_constant && (rest.is_empty() || !word.is_empty()) {
+                    continue;
+                } else if !is_name(word) || !is_only_set && !is_number(self.lookup(word)) {
+                    return self.hidden(typed, EVALUATES);
+                } else if may_assign {
+                    assigned.push((word, is_only_set));
+                }
+            }
+            for (name, is_only_set) in assigned {
+                // `&&`, `?` and errors such as a division by zero can all skip an assignment.
+                if is_only_set
+                    && is_sure
+                    && self
+                        .state
+                        .get(name)
+                        .is_none_or(|old| old.may_be_inherited && old.text == hole::text::FOUND)
+                {
+                    self.assign(name, hole::text::NUMBER, typed)?;
+                } else if is_only_set || self.state.get(name).is_some() {
+                    self.maybe(|tracer| tracer.assign(name, hole::text::NUMBER, typed))?;
+                }
+            }
+        }
+        self.state.may_skip_rest_of_line();
+        Ok(())
+    }
+
+    /// One test of a `[[ ]]`.
+    pub(super) fn condition(&mut self, test: &Test<'a>, typed: &'a str) -> Traced {
+        for operand in test.operands {
+            let value = self.value(operand)?;
+            if COMPARISONS.lists(test.operator) {
+                self.evaluate(value, typed)?;
+            } else if test.operator == "-v" && (value.contains('[') || hole::within(value)) {
+                self.hidden(typed, EVALUATES)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// `test` and `[`, where only `-v name[subscript]` evaluates anything.
+    pub(super) fn test(&mut self, arguments: &[Argument<'a>], typed: &'a str) -> Traced {
+        let is_steered =
+            |word: &Argument| word.is_computed && word.text.contains(|c| hole::is_hole(c) && c != NUMBER);
+        let may_be_both = |word: &Argument| {
+            let is_chosen = |c| hole::is_hole(c) && c != NUMBER && c != hole::INHERITED;
+            word.splits && word.text.contains(is_chosen)
+                || word.text.contains(hole::is_glob)
+                    && Glob::of_value(word.text).covers("-v")
+                    && !word.typed.starts_with('"')
+        };
+        let may_be_pair = |pair: &[Argument]| {
+            matches!(pair, [first, second] if (first.text == "-v" || first.may_become_option() || first.is_option() && is_steered(first))
+                && (second.text.contains('[') || is_steered(second)))
+        };
+        if arguments.iter().any(may_be_both) || arguments.windows(2).any(may_be_pair) {
+            self.hidden(typed, EVALUATES)
+        } else {
+            Ok(())
+        }
+    }
+}
+
+/// Whether the clause only gives a name a sum of numbers and plain variables, as `i = n - 1` does.
+fn is_sure_to_work(clause: &str) -> bool {
+    let is_term = |term: &str| {
+        is_name(term)
+            || term == "0"
+            || term == hole::text::NUMBER
+            || term.byte(0) != b'0' && term.parse::<u32>().is_ok()
+    };
+    clause.split_once('=').is_some_and(|(name, sum)| {
+        is_name(name.trim()) && sum.split(['+', '-', '*']).map(str::trim).all(is_term)
+    })
+}

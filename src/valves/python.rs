@@ -1,0 +1,179 @@
+//! Python literals, and the default of a pydantic `Field(...)`.
+
+use crate::limits::NESTING;
+use crate::text::Slices;
+use serde_json::Value;
+
+pub enum Literal {
+    Value(Value),
+    NoDefault,
+}
+
+const FIELDS: [&str; 2] = ["Field(", "pydantic.Field("];
+
+/// Whether a value can only be Python, and no line of a `.env` file.
+pub fn is_unmistakable(text: &str, is_spaced: bool) -> bool {
+    let word =
+        text.before(text.find(|c: char| !c.is_alphanumeric() && !"_.".contains(c)).unwrap_or(text.len()));
+    let after = text.after(word.len());
+    let is_call = !word.is_empty()
+        && after.starts_with(['(', '['])
+        && skip_space(after.after(1)).starts_with(['"', '\'', 'r']);
+    let is_constant =
+        word.contains('_') && !word.contains(char::is_lowercase) && end_of_statement(after).is_some();
+    FIELDS.iter().any(|field| text.starts_with(field))
+        || "r R u f rf fr".lists(word) && after.starts_with(['"', '\''])
+        || text.starts_with("\"\"\"")
+        || text.starts_with("'''")
+        || word == "None" && end_of_statement(after).is_some()
+        || text.strip_prefix(['(', '[', '\\']).is_some_and(|inside| string(skip_space(inside)).is_some())
+        || is_spaced && (is_constant || is_call && (word.contains('.') || word == "getenv"))
+}
+
+/// The rest of the text, if only a comment is left on this line.
+pub fn end_of_statement(text: &str) -> Option<&str> {
+    let line = text.split('\n').next().unwrap_or(text);
+    let left = line.trim_start_matches(|c: char| c.is_whitespace() || c == ',' || c == ';');
+    (left.is_empty() || left.starts_with('#')).then_some(text.after(line.len()))
+}
+
+/// Skips a line, and with it all of a string in triple quotes that starts there.
+pub fn skip_line(text: &str) -> &str {
+    let line = text.split('\n').next().unwrap_or(text);
+    let opening = line.find("\"\"\"").or(line.find("'''")).filter(|_| !line.starts_with('#'));
+    opening.and_then(|at| string(text.after(at))).map_or(text.after(line.len()), |(_, rest)| rest)
+}
+
+/// The right side of an assignment, and the text after it.
+pub fn value(text: &str) -> Option<(Literal, &str)> {
+    let (literal, rest) = match FIELDS.iter().find_map(|field| text.strip_prefix(field)) {
+        Some(arguments) => field(arguments)?,
+        None => expression(text.strip_prefix("\\\n").map_or(text, str::trim_start), 0)
+            .map(|(value, rest)| (Literal::Value(value), rest))?,
+    };
+    Some((literal, end_of_statement(rest)?))
+}
+
+fn skip_space(mut text: &str) -> &str {
+    loop {
+        text = text.trim_start();
+        match text.byte(0) {
+            b'#' => text = text.after(text.find('\n').unwrap_or(text.len())),
+            b'\\' if text.byte(1) == b'\n' => text = text.after(2),
+            _ => return text,
+        }
+    }
+}
+
+/// Inside brackets, where `depth` is above zero, an expression goes on over lines.
+fn expression(text: &str, depth: usize) -> Option<(Value, &str)> {
+    if let Some(inside) = text.strip_prefix('(').filter(|_| depth < NESTING) {
+        let (value, rest) = expression(skip_space(inside), depth + 1)?;
+        return Some((value, skip_space(rest).strip_prefix(')')?));
+    }
+    let constants = [
+        ("True", true.into()),
+        ("False", false.into()),
+        ("None", Value::Null),
+        ("1", 1.into()),
+        ("0", 0.into()),
+    ];
+    if let Some(found) =
+        constants.into_iter().find_map(|(name, value)| Some((value, text.strip_prefix(name)?)))
+    {
+        return Some(found);
+    }
+    let (mut joined, mut rest) = string(text)?;
+    loop {
+        let gap = if depth > 0 { skip_space(rest) } else { rest.trim_start_matches([' ', '\t']) };
+        let next = gap.strip_prefix('+').or(gap.strip_prefix("\\\n")).map_or(gap, skip_space);
+        let Some((piece, after)) = string(next) else { return Some((joined.into(), rest)) };
+        joined.push_str(&piece);
+        rest = after;
+    }
+}
+
+fn field(mut text: &str) -> Option<(Literal, &str)> {
+    let mut default = Literal::NoDefault;
+    for position in 0.. {
+        text = skip_space(text);
+        if let Some(rest) = text.strip_prefix(')') {
+            return Some((default, rest));
+        }
+        let name = text.before(text.find(|c: char| !c.is_alphanumeric() && c != '_')?);
+        let keyword = skip_space(text.after(name.len())).strip_prefix('=').map(skip_space);
+        text = match keyword {
+            Some(_) if name == "default_factory" => return None,
+            Some(argument) if name != "default" => skip_argument(argument)?,
+            None if position > 0 || text.starts_with("...") => skip_argument(text)?,
+            _ => {
+                let (value, rest) = expression(keyword.unwrap_or(text), 1)?;
+                default = Literal::Value(value);
+                Some(skip_space(rest)).filter(|rest| rest.starts_with([',', ')']))?
+            }
+        };
+        text = text.strip_prefix(',').unwrap_or(text);
+    }
+    None
+}
+
+/// Up to the comma or the parenthesis that ends an argument.
+fn skip_argument(mut text: &str) -> Option<&str> {
+    let mut depth = 0_usize;
+    loop {
+        text = skip_space(text);
+        let next = text.chars().next()?;
+        match next {
+            ',' | ')' if depth == 0 => return Some(text),
+            '"' | '\'' => {
+                text = quoted(text, true)?.1;
+                continue;
+            }
+            '(' | '[' | '{' => depth += 1,
+            ')' | ']' | '}' => depth = depth.checked_sub(1)?,
+            _ => {}
+        }
+        text = text.after(next.len_utf8());
+    }
+}
+
+fn string(text: &str) -> Option<(String, &str)> {
+    let is_raw = text.starts_with(['r', 'R']);
+    quoted(text.after(usize::from(is_raw || text.starts_with('u'))), is_raw)
+}
+
+fn quoted(text: &str, is_raw: bool) -> Option<(String, &str)> {
+    let quote = ["\"\"\"", "'''", "\"", "'"].into_iter().find(|quote| text.starts_with(quote))?;
+    let (mut value, mut characters) = (String::new(), text.after(quote.len()).chars());
+    while !characters.as_str().starts_with(quote) {
+        match characters.next()? {
+            '\n' if quote.len() == 1 => return None,
+            '\\' if is_raw => value.extend(['\\', characters.next()?]),
+            '\\' => characters = escape(characters.as_str(), &mut value)?.chars(),
+            character => value.push(character),
+        }
+    }
+    Some((value, characters.as_str().after(quote.len())))
+}
+
+/// Adds what the escape stands for, and gives the text after it.
+fn escape<'a>(text: &'a str, value: &mut String) -> Option<&'a str> {
+    let letter = text.chars().next()?;
+    let (start, length, radix) = match letter {
+        '\n' => return Some(text.after(1)),
+        'x' => (1, 2, 16),
+        'u' => (1, 4, 16),
+        'U' => (1, 8, 16),
+        '0'..='7' => (0, text.bytes().take(3).take_while(|digit| (b'0'..=b'7').contains(digit)).count(), 8),
+        _ => {
+            let known = "abfnrtv\\'\""
+                .chars()
+                .zip("\x07\x08\x0c\n\r\t\x0b\\'\"".chars())
+                .find(|pair| pair.0 == letter);
+            value.push(known.map_or('\\', |pair| pair.1));
+            return Some(text.after(usize::from(known.is_some())));
+        }
+    };
+    value.push(char::from_u32(u32::from_str_radix(text.get(start..start + length)?, radix).ok()?)?);
+    Some(text.after(start + length))
+}

@@ -1,0 +1,116 @@
+//! The one table of valves. It also feeds the TypeScript types, the page's form, the exports and the docs.
+
+use serde::Serialize;
+
+pub const PREFIX: &str = "PERMISSIONS_";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Type {
+    Switch,
+    Patterns,
+    Globs,
+    Hosts,
+}
+
+pub struct Info {
+    pub valve: Valve,
+    pub name: &'static str,
+    pub kind: Type,
+    /// For a switch. Every other valve is empty by default.
+    pub is_on: bool,
+    pub group: &'static str,
+    pub example: &'static str,
+    pub description: &'static str,
+    /// The reason for a request that this valve approves.
+    pub approval: &'static str,
+}
+
+macro_rules! valves {
+    ($($valve:ident $name:literal $kind:ident $is_on:literal $group:literal $example:literal $description:literal;)*) => {
+        #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        pub enum Valve {
+            $($valve),*
+        }
+
+        pub const TABLE: &[&Info] = &[$(Valve::$valve.info()),*];
+
+        impl Valve {
+            pub const fn info(self) -> &'static Info {
+                match self {
+                    $(Valve::$valve => &Info {
+                        valve: Valve::$valve,
+                        name: concat!("PERMISSIONS_", $name),
+                        kind: Type::$kind,
+                        is_on: $is_on,
+                        group: $group,
+                        example: $example,
+                        description: $description,
+                        approval: concat!("the request is allowed by PERMISSIONS_", $name),
+                    }),*
+                }
+            }
+        }
+    };
+}
+
+valves! {
+    AllowReadOnlyShell "ALLOW_READ_ONLY_SHELL" Switch false "Commands" ""
+        "Approve commands that only read, such as ls, grep, git log, sed -n and cd.";
+    ShellAllowPattern "SHELL_ALLOW_PATTERN" Patterns false "Commands" "^npm (test|run lint)"
+        "Programs that may run, as one Python pattern a line. Every program in a command must match.";
+    ShellAskPattern "SHELL_ASK_PATTERN" Patterns false "Commands" "^git push"
+        "Programs that need a person's yes, whatever allows them.";
+    ShellDenyPattern "SHELL_DENY_PATTERN" Patterns false "Commands" "^(sudo|rm)\\b"
+        "Programs that are refused, whatever allows them.";
+    AllowShell "ALLOW_SHELL" Switch false "Commands" ""
+        "Approve any command, with its redirects.";
+    AllowWrite "ALLOW_WRITE" Switch false "Files" ""
+        "Approve file writes, by a tool, a redirect or an option such as sed -i.";
+    WritePaths "WRITE_PATHS" Globs false "Files" "src/**, *.md"
+        "Globs, as in .gitignore, that may be written while other writes are off.";
+    DenyPaths "DENY_PATHS" Globs false "Files" "private/, *.lock"
+        "Globs that are neither read nor written.";
+    AllowSecrets "ALLOW_SECRETS" Switch false "Files" ""
+        "Lift the guard on well-known credentials, such as .env, ~/.ssh and variables named like a token.";
+    UrlAllowHosts "URL_ALLOW_HOSTS" Hosts false "Web" "github.com, *.python.org"
+        "The only hosts that may be fetched. Leave it empty for all public hosts.";
+    UrlDenyHosts "URL_DENY_HOSTS" Hosts false "Web" "*.pastebin.com"
+        "Hosts that are refused. *.example.com covers the domain and its subdomains.";
+    AllowPrivateUrls "ALLOW_PRIVATE_URLS" Switch false "Web" ""
+        "Lift the guard on loopback, private and link-local hosts, and on schemes other than http(s).";
+    AllowMcp "ALLOW_MCP" Switch true "MCP tools" ""
+        "Approve MCP tools.";
+    McpAllowPattern "MCP_ALLOW_PATTERN" Patterns false "MCP tools" "^github/(get|list)_"
+        "Tools that may be called while other tools are off, matched against server/tool.";
+    McpDenyPattern "MCP_DENY_PATTERN" Patterns false "MCP tools" ".*/delete_"
+        "Tools that are refused, matched against server/tool.";
+    AskWhenUnmatched "ASK_WHEN_UNMATCHED" Switch false "Everything else" ""
+        "Ask a person about what nothing approves, instead of refusing it.";
+    AllowAll "ALLOW_ALL" Switch false "Everything else" ""
+        "Approve everything and lift both guards. Deny and ask lists still apply.";
+}
+
+impl Valve {
+    pub fn name(self) -> &'static str {
+        self.info().name
+    }
+
+    pub fn named(name: &str) -> Option<Valve> {
+        TABLE.iter().find(|info| info.name == name).map(|info| info.valve)
+    }
+}
+
+impl Serialize for Valve {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(self.name())
+    }
+}
+
+/// A name, and the one valve that it sets: to this pattern, or on.
+pub const PRESETS: &[(&str, Valve, &str)] = &[
+    ("safe", Valve::ShellAllowPattern, "^(ls|pwd|echo|cat).*"),
+    ("dev", Valve::ShellAllowPattern, "^(ls|pwd|echo|cat|grep|git status|npm test).*"),
+    ("read-only", Valve::AllowReadOnlyShell, ""),
+    ("trusted", Valve::AllowAll, ""),
+];
