@@ -1,0 +1,82 @@
+// A real Open WebUI on loopback, with an admin and an ordinary user.
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { createServer } from "node:net";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { setTimeout as sleep } from "node:timers/promises";
+import { installOpenWebUI } from "./install.js";
+
+async function freePort() {
+  const probe = createServer().listen(0, "127.0.0.1");
+  await once(probe, "listening");
+  const { port } = probe.address();
+  await once(probe.close(), "close");
+  return port;
+}
+
+export async function startOpenWebUI() {
+  const { python, site } = installOpenWebUI();
+  const data = mkdtempSync(join(tmpdir(), "valvegate-"));
+  const port = await freePort();
+  const url = `http://127.0.0.1:${port}`;
+  const env = {
+    PATH: process.env.PATH,
+    HOME: data,
+    PYTHONPATH: site,
+    DATA_DIR: data,
+    WEBUI_SECRET_KEY: "a key for a server that lives for one test",
+    USE_SLIM_DOCKER: "true",
+    OFFLINE_MODE: "true",
+    ENABLE_VERSION_UPDATE_CHECK: "false",
+    ENABLE_OLLAMA_API: "false",
+    ENABLE_OPENAI_API: "false",
+  };
+  const serve = ["-c", "from open_webui import app; app()", "serve", "--host", "127.0.0.1", "--port", port];
+  const server = spawn(python, serve, { cwd: data, env, stdio: ["ignore", "ignore", "pipe"] });
+  const exited = once(server, "exit");
+  process.on("exit", () => server.kill("SIGKILL"));
+  let log = "";
+  server.stderr.on("data", (text) => (log = (log + text).slice(-4000)));
+
+  while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) {
+    if (server.exitCode !== null) throw new Error(`Open WebUI did not start:\n${log}`);
+    await sleep(250);
+  }
+
+  async function post(route, body, token) {
+    const headers = {
+      "content-type": "application/json",
+      ...(token && { authorization: `Bearer ${token}` }),
+    };
+    const response = await fetch(`${url}/api/v1/${route}`, {
+      method: "POST",
+      headers,
+      body: JSON.stringify(body),
+    });
+    if (!response.ok) throw new Error(`${route}: ${response.status} ${await response.text()}`);
+    return response.json();
+  }
+
+  const account = (name) => ({ name, email: `${name}@example.com`, password: "A-test-password-1" });
+  const { token } = await post("auths/signup", account("admin"));
+  const { token: userToken } = await post("auths/add", { ...account("user"), role: "user" }, token);
+
+  return {
+    url,
+    token,
+    userToken,
+    async install(id, content) {
+      await post("functions/create", { id, name: id, content, meta: {} }, token);
+      await post(`functions/id/${id}/toggle`, {}, token);
+    },
+    setValves: (id, valves) => post(`functions/id/${id}/valves/update`, valves, token),
+    setUserValves: (id, valves) => post(`functions/id/${id}/valves/user/update`, valves, userToken),
+    async stop() {
+      server.kill("SIGKILL");
+      await exited;
+      rmSync(data, { recursive: true, force: true });
+    },
+  };
+}
