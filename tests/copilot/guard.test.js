@@ -117,6 +117,39 @@ test("the file tools of other models and systems are judged", async () => {
   assert.equal(await hook("constructor", {}), true);
 });
 
+test("a search is refused when it is aimed at a denied folder, not for listing names", async () => {
+  const { hook } = gate({ PERMISSIONS_DENY_PATHS: "private/**, *.pem" });
+  for (const [tool, args, allowed] of [
+    ["grep", {}, true],
+    ["grep", { paths: ["out", "out/a"], glob: "*.{js,ts}" }, true],
+    ["grep", { paths: "private" }, false],
+    ["grep", { paths: join(cwd, "private"), glob: "!*.md" }, false],
+    ["grep", { glob: "private/*.txt" }, false],
+    ["grep", { glob: "*.pem" }, false],
+    ["glob", { pattern: "**/*key*" }, true],
+    ["glob", { pattern: "**/.env" }, false],
+    ["glob", { pattern: join(cwd, "private/*.txt") }, false],
+  ]) {
+    assert.equal(await hook(tool, args), allowed, `${tool} ${JSON.stringify(args)}`);
+  }
+});
+
+test("a rewritten command reaches a terminal as plain text, and bash reads it back whole", async () => {
+  const { hooks } = guard(createPolicy(presets.trusted));
+  const alphabet = ["!", "^", "\n", "\t", "\r", "\x15", "\x7f", "\\", "'", '"', "é", "😀", "1", "f", " "];
+  const commands = alphabet.flatMap((a) => alphabet.flatMap((b) => alphabet.map((c) => `\t${a}${b}${c}`)));
+  const typed = [];
+  for (const command of commands) {
+    typed.push(
+      (await hooks.onPreToolUse({ toolName: "bash", toolArgs: { command }, cwd })).modifiedArgs.command,
+    );
+  }
+  const script = typed.join("\n");
+  assert.doesNotMatch(script, /[^\n -~]|!|^\^/m);
+  const input = `eval() { printf '%s\\0' "$@"; }\n${script}`;
+  assert.deepEqual(execFileSync("bash", { input, cwd, encoding: "utf8" }).split("\0"), [...commands, ""]);
+});
+
 test("only `true` is a yes", async () => {
   for (const answer of ["no", 1, {}, undefined]) {
     assert.equal(await gate(asking, { onAsk: () => answer }).hook("bash", { command: "ls" }), false);

@@ -1,5 +1,5 @@
 // Calls that the hook let pass. The runtime then asks about most of them again, in its own words, and
-// before SDK 1.0.34 with nothing but their content to tell which call it means.
+// an older one with nothing but their content to tell which call it means.
 import { resolve } from "node:path";
 import type { Context, PermissionRequest } from "../types.js";
 import type { Origin } from "./types.js";

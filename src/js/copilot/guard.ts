@@ -11,7 +11,11 @@ import type { Guard, GuardOptions, HookOutput, Hooks, Invocation, ToolUse } from
 const maxSessions = 1000;
 
 function failure(error: unknown): Decision {
-  logError("denied after an error", error);
+  try {
+    logError("denied after an error", error);
+  } catch {
+    // The denial stands even if it cannot be logged.
+  }
   return { outcome: "deny", reason: "the permission check failed", valve: null };
 }
 

@@ -49,18 +49,33 @@ const patch: Translate = (args, { cwd }) => {
   return [{ kind: "write", fileName: paths[0], fileEdits: paths.map((path) => ({ after: { path } })) }];
 };
 
-function search(args: Args, filter: unknown, cwd: string): Hinted[] {
+/** A read of each folder, and of the files in it that the filter picks. */
+function search(args: Args, filter: string | undefined, cwd: string): Hinted[] {
   const named = [args.path ?? [], args.paths ?? []].flat();
   const roots = named.length > 0 ? named.map((path) => absolute(path, cwd)) : [cwd];
-  const reads = roots.map((path) => ({ kind: "read", path }));
-  if (typeof filter !== "string" || filter === "" || filter.startsWith("!")) return reads;
-  // As in ripgrep: a filter with no slash matches at any depth, and a leading slash only anchors.
-  const below = filter.includes("/") ? filter.replace(/^\//, "") : `**/${filter}`;
-  const globs = roots.map((root = cwd) => `${root.replace(/[*?[\]{}\\]/g, "\\$&")}/${below}`);
-  return [...reads, ...globs.map((path) => ({ kind: "read", path, glob: true }))];
+  // The engine's globs have no escapes, so the working directory's name is kept out of them.
+  const relative = (path: string): string =>
+    `${path}/`.startsWith(`${cwd}/`) ? `.${path.slice(cwd.length)}` : path;
+  const picked = (root: string): string => {
+    if (!filter || filter.startsWith("!")) return `${relative(root)}/*`;
+    if (filter.startsWith(`${root}/`)) return relative(filter);
+    // As in ripgrep, a filter with no slash matches at any depth.
+    return `${relative(root)}/${filter.includes("/") ? "" : "**/"}${filter}`;
+  };
+  return [
+    ...roots.map((path) => ({ kind: "read", path })),
+    ...roots.map((root = cwd) => ({ kind: "read", path: picked(root), glob: true })),
+  ];
 }
 
-const grep: Translate = (args, { cwd }) => search(args, args.glob, cwd);
+const grep: Translate = (args, { cwd }) => search(args, text(args.glob), cwd);
+
+/** It lists only names, so a pattern such as `*key*` shows no more than `*` does. */
+const glob: Translate = (args, { cwd }) => {
+  const names = text(args.pattern)?.split("/");
+  if (names?.at(-1)?.includes("*")) names.splice(-1, 1, "*");
+  return search(args, names?.join("/"), cwd);
+};
 
 const tools: Record<string, Translate> = {
   bash: ({ command, description }) => [
@@ -79,11 +94,11 @@ const tools: Record<string, Translate> = {
   apply_patch: patch,
   grep,
   rg: grep,
-  glob: (args, { cwd }) => search(args, args.pattern, cwd),
+  glob,
   web_fetch: ({ url }) => [{ kind: "url", url: text(url) }],
   // The session's own database is free, but on 0.1.30 `VACUUM INTO` writes any file.
   sql: ({ query }) =>
-    /(^|;|\*\/)[^\w;*\n]*vacuum\b/im.test(text(query) ?? "") && /\binto\b/i.test(String(query))
+    /(^|;|\*\/)[ \t\f\ufeff]*vacuum\b/im.test(text(query) ?? "") && /\binto\b/i.test(String(query))
       ? [{ kind: "custom-tool", toolName: "sql", hint: "VACUUM INTO writes a file" }]
       : [],
   // Only the explorer has no shell, and so no `write_bash`.
