@@ -1,0 +1,3 @@
+import { version } from "valvegate";
+
+document.body.append(`valvegate ${version}`);
