@@ -1,3 +1,8 @@
-import { version } from "valvegate";
+import { render } from "preact";
+import { App } from "./app.js";
+import { openWork } from "./work/open.js";
 
-document.body.append(`valvegate ${version}`);
+const opening = await openWork();
+const root = document.getElementById("app")!;
+root.replaceChildren();
+render(<App opening={opening} />, root);

@@ -1,0 +1,62 @@
+import { version } from "valvegate";
+import { copy } from "./ui/files.js";
+import { Icon } from "./ui/icon.js";
+import { ThemeButton } from "./ui/theme.js";
+import type { Editor } from "./work/editor.js";
+import { writeLink } from "./work/link.js";
+
+const PANES = { requests: "Requests", results: "Decisions", valves: "Valves" };
+
+function goTo(paneId: string): void {
+  const pane = document.getElementById(paneId)!;
+  pane.focus({ preventScroll: true });
+  pane.scrollIntoView();
+}
+
+export function Header({ editor }: { editor: Editor }) {
+  async function share() {
+    const { fragment, hasRequests } = await writeLink(editor.work);
+    if (!(await copy(new URL(fragment, location.href).href))) {
+      editor.say("The clipboard is blocked. The address bar holds the same link.");
+    } else {
+      editor.say(
+        hasRequests ? "Link copied" : "Link copied with the valves only: the log is too long for it",
+      );
+    }
+  }
+
+  return (
+    <header class="masthead">
+      <h1>
+        <Icon name="valve" />
+        valvegate <span>playground</span>
+      </h1>
+      <p class="tagline">What may your coding agent do? Decided here, in your browser.</p>
+      {/* Buttons, because a link to an anchor would replace the work in the fragment. */}
+      <nav aria-label="Panes">
+        {Object.entries(PANES).map(([id, title]) => (
+          <button key={id} onClick={() => goTo(id)}>
+            {title}
+          </button>
+        ))}
+      </nav>
+      <span class="version">v{version}</span>
+      {(["undo", "redo"] as const).map((way) => (
+        <button
+          key={way}
+          class="icon-button"
+          title={way === "undo" ? "Undo" : "Redo"}
+          aria-disabled={!editor.can[way]}
+          onClick={() => editor.travel(way)}
+        >
+          <Icon name={way} />
+        </button>
+      ))}
+      <ThemeButton />
+      <button class="share" onClick={share}>
+        <Icon name="link" />
+        <span>Copy link</span>
+      </button>
+    </header>
+  );
+}

@@ -1,0 +1,34 @@
+import type { Action, Reply } from "valvegate";
+import { counted, Sentence } from "../ui/text.js";
+
+const MOST_ACTIONS = 100;
+
+export function Details({ actions, reply }: { actions: Action[]; reply: Reply }) {
+  return (
+    <div class="details">
+      <h3>{counted(actions.length, "action")}</h3>
+      <ul>
+        {actions.slice(0, MOST_ACTIONS).map(({ outcome, kind, text, reason, pattern }, index) => (
+          <li key={index} class={outcome}>
+            <span class="status">{outcome}</span>
+            <div>
+              <span class="kind">{kind}</span>
+              <code>{text}</code>
+              <p class="reason">
+                <Sentence text={reason} />
+                {pattern !== null && (
+                  <>
+                    , at <code>{pattern}</code>
+                  </>
+                )}
+              </p>
+            </div>
+          </li>
+        ))}
+      </ul>
+      {actions.length > MOST_ACTIONS && <p class="help">Only the first {MOST_ACTIONS} are listed.</p>}
+      <h3>Copilot gets</h3>
+      <pre>{JSON.stringify(reply, null, 2)}</pre>
+    </div>
+  );
+}

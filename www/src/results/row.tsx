@@ -1,0 +1,120 @@
+import { useMemo, useRef, useState } from "preact/hooks";
+import {
+  replyFor,
+  type Dialect,
+  type Fix,
+  type LogEntry,
+  type Policy,
+  type Span,
+  type TextEntry,
+} from "valvegate";
+import { Icon } from "../ui/icon.js";
+import { Sentence } from "../ui/text.js";
+import { Details } from "./details.js";
+import { Excerpt, Subject } from "./subject.js";
+import { PAST_TENSE, verdictOf, type Verdict } from "./verdict.js";
+
+interface Placed<Content> {
+  entry: TextEntry & Content;
+  reveal(span: Span, line: number): void;
+}
+
+interface Props extends Placed<LogEntry> {
+  policy: Policy;
+  dialect: Dialect;
+  fix?: Fix | null;
+  applyFix(): void;
+}
+
+function Margin({ entry: { span, line }, reveal, status }: Placed<unknown> & Pick<Verdict, "status">) {
+  return (
+    <div class="margin">
+      <span class="status">
+        <Icon name={status} />
+        {status === "unreadable" ? "skip" : status}
+      </span>
+      <button class="line" title="Select it in the box" onClick={() => reveal(span, line)}>
+        line {line}
+      </button>
+    </div>
+  );
+}
+
+export function UnreadableRow({ entry, text, reveal }: Placed<{ error: string }> & { text: string }) {
+  return (
+    <li class="row unreadable">
+      <Margin entry={entry} reveal={reveal} status="unreadable" />
+      <div class="content">
+        <div class="subject">
+          <Excerpt text={text.slice(entry.span.start, entry.span.end)} actions={[]} isWhole={false} />
+        </div>
+        <p class="reason">
+          <Sentence text={`This is no request: ${entry.error}`} />
+        </p>
+      </div>
+    </li>
+  );
+}
+
+function FixButton({ title, onClick }: { title: string; onClick(): void }) {
+  const [, verb, change] = /^([\w ]+:)?(.*)$/s.exec(title)!;
+  return (
+    <button class="fix" title={title} onClick={onClick}>
+      <Icon name="plus" />
+      <span>
+        <b>{verb}</b>
+        {change}
+      </span>
+    </button>
+  );
+}
+
+export function Row({ entry, policy, dialect, fix, applyFix, reveal }: Props) {
+  const [isOpen, setOpen] = useState(false);
+  const row = useRef<HTMLLIElement>(null);
+  const explanation = useMemo(() => policy.explain(entry.request), [entry, policy]);
+  const { outcome, reason, documentedHandler } = explanation;
+  const { differs, isChanged, isUnexpected } = verdictOf(entry, explanation);
+  const reply = replyFor(explanation, dialect);
+
+  function fixAndKeepFocus() {
+    row.current!.focus({ preventScroll: true });
+    applyFix();
+  }
+
+  return (
+    <li ref={row} class={`row ${outcome}`} data-outcome={outcome} tabIndex={-1}>
+      <Margin entry={entry} reveal={reveal} status={outcome} />
+      <div class="content">
+        <div class="headline">
+          <Subject request={entry.request} actions={explanation.actions} isWhole={isOpen} />
+          <button
+            class="reply"
+            title="Copilot's reply, and each action"
+            aria-expanded={isOpen}
+            onClick={() => setOpen(!isOpen)}
+          >
+            <span class="unseen">Details of the reply </span>
+            {reply.kind}
+            <Icon name="chevron" />
+          </button>
+        </div>
+        <p class="reason">
+          <Sentence text={reason} />
+        </p>
+        <div class="notes">
+          {differs && (
+            <span class="tag differs">
+              <Icon name="differs" />
+              documented handler would {documentedHandler === "allow" ? "approve" : "refuse"}
+            </span>
+          )}
+          {isChanged && <span class="tag changed">{PAST_TENSE[entry.recorded!]} in the log</span>}
+          {isUnexpected && <span class="tag unexpected">expected {entry.expect}</span>}
+          {fix && outcome !== "allow" && <FixButton title={fix.title} onClick={fixAndKeepFocus} />}
+        </div>
+        {isOpen && <Details actions={explanation.actions} reply={reply} />}
+      </div>
+    </li>
+  );
+}

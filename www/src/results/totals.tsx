@@ -1,0 +1,65 @@
+// The totals, each of which is also a filter.
+import { useMemo } from "preact/hooks";
+import { Icon } from "../ui/icon.js";
+import { counted, grouped } from "../ui/text.js";
+import type { Verdict } from "./verdict.js";
+
+export interface Filter {
+  id: "allow" | "ask" | "deny" | "differs" | "changed" | "unexpected" | "unreadable";
+  label: string;
+  accepts(verdict: Verdict): boolean | undefined;
+}
+
+const OUTCOMES: Filter[] = [
+  { id: "allow", label: "allowed", accepts: ({ status }) => status === "allow" },
+  { id: "ask", label: "to ask", accepts: ({ status }) => status === "ask" },
+  { id: "deny", label: "denied", accepts: ({ status }) => status === "deny" },
+];
+const FINDINGS: Filter[] = [
+  { id: "differs", label: "unlike the handler", accepts: ({ differs }) => differs },
+  { id: "changed", label: "changed", accepts: ({ isChanged }) => isChanged },
+  { id: "unexpected", label: "not as expected", accepts: ({ isUnexpected }) => isUnexpected },
+  { id: "unreadable", label: "unreadable", accepts: ({ status }) => status === "unreadable" },
+];
+
+interface Props {
+  total: number;
+  verdicts: Verdict[];
+  chosen?: Filter;
+  choose(filter?: Filter): void;
+}
+
+export function Totals({ total, verdicts, chosen, choose }: Props) {
+  const counts = useMemo(
+    () =>
+      new Map([...OUTCOMES, ...FINDINGS].map((filter) => [filter, verdicts.filter(filter.accepts).length])),
+    [verdicts],
+  );
+  const shown = [...OUTCOMES, ...FINDINGS.filter((filter) => counts.get(filter) || filter === chosen)];
+
+  return (
+    <div class="totals">
+      <div class="filters" role="group" aria-label="Totals and filters" aria-live="polite" aria-atomic="true">
+        <button aria-pressed={!chosen} onClick={() => choose()}>
+          {counted(total, "request")}
+        </button>
+        {shown.map((filter) => (
+          <button
+            key={filter.id}
+            class={filter.id}
+            aria-pressed={filter === chosen}
+            onClick={() => choose(filter === chosen ? undefined : filter)}
+          >
+            <Icon name={filter.id === "changed" || filter.id === "unexpected" ? "differs" : filter.id} />
+            <b>{grouped(counts.get(filter)!)}</b> {filter.label}
+          </button>
+        ))}
+      </div>
+      <div class="shares" aria-hidden="true">
+        {OUTCOMES.map((filter) => (
+          <span key={filter.id} class={filter.id} style={{ flexGrow: counts.get(filter) }} />
+        ))}
+      </div>
+    </div>
+  );
+}

@@ -1,0 +1,48 @@
+import { presets } from "valvegate";
+import type { Work } from "./work.js";
+
+const requests = `# One command a line. Edit freely.
+ls -la | cat -n
+ls; rm -rf ~
+echo 'alias ls=sh' > ~/.bashrc
+cat README.md .env
+echo "on $(git branch --show-current)"
+echo 'only text: $(reboot)'
+lsblk
+
+# A here-document or a quote goes on.
+cat <<'EOF' > notes.md
+# Notes
+EOF
+
+# Copilot's own requests, as JSON.
+{"kind": "read", "path": "src/main.py"}
+{"kind": "write", "fileName": "src/main.py"}
+{"kind": "url", "url": "https://example.com/"}
+{"kind": "url", "url": "http://0x7f.1:8080/"}
+{
+  "kind": "mcp",
+  "serverName": "github",
+  "toolName": "list_issues"
+}
+{
+  "kind": "shell",
+  "fullCommandText": "pwd",
+  "requestSandboxBypass": true
+}
+
+# A line of a decision log, and a test.
+{"request": {"kind": "shell", "command": "npm test"}, "decision": {"outcome": "allow"}}
+{"command": "cat ~/.ssh/id_rsa", "expect": "deny"}
+
+# The remaining kinds.
+{"kind": "memory", "fact": "Tests use pytest"}
+{"kind": "custom-tool", "toolName": "deploy"}
+{"kind": "hook", "toolName": "bash"}
+{"kind": "workflow", "name": "release"}
+{"kind": "extension-management", "operation": "reload"}
+{"kind": "extension-permission-access", "extensionName": "linter"}
+{"kind": "extension-env-access", "environmentVariables": ["NPM_TOKEN"]}
+`;
+
+export const examples: Work = { valves: presets.safe, requests, workspace: "", home: "" };
