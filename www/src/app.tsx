@@ -1,7 +1,8 @@
 import { useMemo, useRef } from "preact/hooks";
-import { createPolicy, readRequests, type Span } from "valvegate";
+import { createPolicy, type Span } from "valvegate";
 import { Header } from "./header.js";
 import { Notices } from "./notices.js";
+import { useEntries } from "./requests/entries.js";
 import { RequestsPane, revealSpan } from "./requests/pane.js";
 import { ResultsPane } from "./results/pane.js";
 import { verdictOn } from "./results/verdict.js";
@@ -17,7 +18,7 @@ export function App({ opening }: { opening: Opening }) {
   const keeper = useKeeper(editor, opening);
   const { valves, requests, workspace, home } = editor.work;
   const policy = useMemo(() => createPolicy(valves, { workspace, home }), [valves, workspace, home]);
-  const entries = useMemo(() => readRequests(requests), [requests]);
+  const entries = useEntries(requests);
   const verdicts = useGradualMap(entries, policy, verdictOn);
   const box = useRef<HTMLTextAreaElement>(null);
   const reveal = (span: Span, line: number) => revealSpan(box.current!, span, line);

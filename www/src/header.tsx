@@ -31,7 +31,9 @@ export function Header({ editor }: { editor: Editor }) {
         <Icon name="valve" />
         valvegate <span>playground</span>
       </h1>
-      <p class="tagline">What may your coding agent do? Decided here, in your browser.</p>
+      <p class="tagline">
+        See what your valves let a coding agent do. Every program in a command is judged, not just the first.
+      </p>
       {/* Buttons, because a link to an anchor would replace the work in the fragment. */}
       <nav aria-label="Panes">
         {Object.entries(PANES).map(([id, title]) => (

@@ -11,7 +11,7 @@ export function Notices({ keeper }: { keeper: Keeper }) {
       )}
       {keeper.hasWorkSetAside && (
         <div class="notice" role="status">
-          <p>You opened a link. Your earlier work is kept in this browser.</p>
+          <p>Your earlier work was set aside, and is kept in this browser.</p>
           <button onClick={keeper.restore}>Restore my work</button>
           <button onClick={keeper.discard}>Discard it</button>
         </div>

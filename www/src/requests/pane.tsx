@@ -29,6 +29,11 @@ export function RequestsPane({ editor, box, entries, verdicts }: Props) {
     if (inBox.current !== requests) box.current!.value = inBox.current = requests;
   }, [requests]);
 
+  useLayoutEffect(() => {
+    // Chromium's autofill listens on the document, and copies the whole log whenever the caret moves.
+    box.current!.addEventListener("selectionchange", (event) => event.stopPropagation());
+  }, [box]);
+
   async function open(file: File) {
     try {
       editor.replace({ requests: withPlainLineEnds(await readFile(file)) }, `Opened ${file.name}`);
@@ -56,7 +61,8 @@ export function RequestsPane({ editor, box, entries, verdicts }: Props) {
         </button>
         <button onClick={() => editor.replace({ requests: "" }, "Cleared the box")}>Clear</button>
       </div>
-      <div class="editor">
+      {/* A form of its own, or the browser's autofill copies the whole log for each key in any other field. */}
+      <form class="editor">
         <Gutter box={box} entries={entries} verdicts={verdicts} />
         <textarea
           id="requests-box"
@@ -73,7 +79,7 @@ export function RequestsPane({ editor, box, entries, verdicts }: Props) {
             editor.type("requests", { requests: inBox.current });
           }}
         />
-      </div>
+      </form>
       <p id="requests-help" class="pane-foot">
         Commands, JSON and decision logs, in any mix. Nothing is run.
       </p>

@@ -63,7 +63,7 @@ function FixButton({ title, onClick }: { title: string; onClick(): void }) {
       <Icon name="plus" />
       <span>
         <b>{verb}</b>
-        {change}
+        {change!.replaceAll(" PERMISSIONS_", " ")}
       </span>
     </button>
   );

@@ -16,7 +16,7 @@ const OUTCOMES: Filter[] = [
   { id: "deny", label: "denied", accepts: ({ status }) => status === "deny" },
 ];
 const FINDINGS: Filter[] = [
-  { id: "differs", label: "unlike the handler", accepts: ({ differs }) => differs },
+  { id: "differs", label: "unlike handler", accepts: ({ differs }) => differs },
   { id: "changed", label: "changed", accepts: ({ isChanged }) => isChanged },
   { id: "unexpected", label: "not as expected", accepts: ({ isUnexpected }) => isUnexpected },
   { id: "unreadable", label: "unreadable", accepts: ({ status }) => status === "unreadable" },
@@ -50,7 +50,7 @@ export function Totals({ total, verdicts, chosen, choose }: Props) {
             aria-pressed={filter === chosen}
             onClick={() => choose(filter === chosen ? undefined : filter)}
           >
-            <Icon name={filter.id === "changed" || filter.id === "unexpected" ? "differs" : filter.id} />
+            {filter.id !== "changed" && filter.id !== "unexpected" && <Icon name={filter.id} />}
             <b>{grouped(counts.get(filter)!)}</b> {filter.label}
           </button>
         ))}

@@ -1,7 +1,9 @@
 import { useEffect, useMemo, useRef, useState } from "preact/hooks";
 
 /** How long the page may be kept from painting or taking a key. */
-const SLICE_MS = 8;
+const SLICE_MS = 6;
+/** More than this never fit into one slice, so trying would only delay the paint. */
+const MOST_AT_ONCE = 2000;
 
 export interface Gradual<Result> {
   /** While pending, the later results are still those of the last finished run, or missing. */
@@ -26,7 +28,7 @@ export function useGradualMap<Item, Context, Result>(
     return results;
   }
 
-  const results = useMemo(() => advance([]), [items, context]);
+  const results = useMemo(() => (items.length > MOST_AT_ONCE ? [] : advance([])), [items, context]);
   const isPending = results.length < items.length;
   if (!isPending) finished.current = results;
 

@@ -47,17 +47,20 @@ export function ValvesPane({ editor, policy }: { editor: Editor; policy: Policy 
         </DialogButton>
       </div>
       <div class="pane-body">
-        <div class="segments" role="group" aria-label="Presets">
-          {Object.entries(presets).map(([name, preset]) => (
-            <button
-              key={name}
-              aria-pressed={showSame(valves, preset)}
-              onClick={() => editor.replace({ valves: preset }, `Loaded the preset “${name}”`)}
-            >
-              {name}
-            </button>
-          ))}
-        </div>
+        <fieldset>
+          <legend>Presets</legend>
+          <div class="segments">
+            {Object.entries(presets).map(([name, preset]) => (
+              <button
+                key={name}
+                aria-pressed={showSame(valves, preset)}
+                onClick={() => editor.replace({ valves: preset }, `Loaded the preset “${name}”`)}
+              >
+                {name}
+              </button>
+            ))}
+          </div>
+        </fieldset>
         <Problems problems={problems.filter(({ valve }) => !NAMES.has(valve))} editor={editor} />
         {GROUPS.map((group) => (
           <fieldset key={group}>

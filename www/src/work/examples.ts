@@ -17,9 +17,9 @@ EOF
 
 # Copilot's own requests, as JSON.
 {"kind": "read", "path": "src/main.py"}
-{"kind": "write", "fileName": "src/main.py"}
-{"kind": "url", "url": "https://example.com/"}
-{"kind": "url", "url": "http://0x7f.1:8080/"}
+{"kind": "write", "fileName": "setup.py"}
+{"kind": "url", "url": "https://pypi.org"}
+{"kind": "url", "url": "http://0x7f.1"}
 {
   "kind": "mcp",
   "serverName": "github",

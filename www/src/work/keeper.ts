@@ -3,7 +3,7 @@ import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Editor } from "./editor.js";
 import { examples } from "./examples.js";
 import { writeLink } from "./link.js";
-import { completed, openLink, OWN_ADDRESS, type Opening } from "./open.js";
+import { completed, makeWayFor, openLink, OWN_ADDRESS, type Opening } from "./open.js";
 import { forgetSetAside, loadSetAside, saveWork, type Saved } from "./storage.js";
 import { isSameWork, type Work } from "./work.js";
 
@@ -25,13 +25,18 @@ export function useKeeper(editor: Editor, first: Opening) {
   const [opening, setOpening] = useState(first);
   const [saved, setSaved] = useState<Saved>("all");
   const [setAside, updateSetAside] = useState(loadSetAside);
-  const isAsOpened = useRef<(work: Work) => boolean>((shown) => shown === first.work);
+  /** What was opened, until it is edited. Work that is only looked at must not replace the visitor's own. */
+  const unedited = useRef<Work | undefined>(first.work);
 
   useLayoutEffect(() => {
-    // Work that was only looked at is not the visitor's own, and must not replace theirs.
-    const isEdited = !isAsOpened.current(work);
-    if (isEdited) isAsOpened.current = () => false;
-    const hasOwnAddress = isEdited || (!opening.isLinkBroken && work !== examples);
+    if (unedited.current && !isSameWork(unedited.current, work)) {
+      // Another tab may have saved since this one opened.
+      makeWayFor(unedited.current);
+      updateSetAside(loadSetAside());
+      unedited.current = undefined;
+    }
+    const isEdited = !unedited.current;
+    const hasOwnAddress = isEdited || (!opening.isLinkBroken && !isSameWork(work, examples));
     let isSaved = false;
     let isCurrent = true;
 
@@ -57,7 +62,7 @@ export function useKeeper(editor: Editor, first: Opening) {
       setOpening(next);
       updateSetAside(loadSetAside());
       if (isSameWork(next.work, work)) return;
-      isAsOpened.current = (shown) => isSameWork(shown, next.work);
+      unedited.current = next.work;
       editor.replace(next.work, "Opened the link");
     }
 

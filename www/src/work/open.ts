@@ -16,6 +16,12 @@ export const OWN_ADDRESS = "valvegate";
 
 export const completed = (work: StoredWork): Work => ({ requests: "", ...work });
 
+/** Sets the saved work aside, unless it is this work. */
+export function makeWayFor(work: Work): void {
+  const saved = loadWork("localStorage");
+  if (saved && !isSameWork(completed(saved), work)) setAside(saved);
+}
+
 /** Opens the link in the address in place of `own`, which stays if the link is broken. */
 export async function openLink(own: Work): Promise<Opening> {
   const linked = await readLink(location.hash);
@@ -23,8 +29,7 @@ export async function openLink(own: Work): Promise<Opening> {
     return { work: own, notice: `${linked} Your own work is untouched.`, isLinkBroken: true };
   }
   const work = { requests: own.requests, ...linked };
-  const saved = loadWork("localStorage");
-  if (saved && !isSameWork(saved, work)) setAside(saved);
+  makeWayFor(work);
   if (linked.requests !== undefined) return { work };
   return { work, notice: "This link holds valves only, because its log was too long to share." };
 }

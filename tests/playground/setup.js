@@ -1,0 +1,57 @@
+// One browser for a test file, and a new profile for each test, in which no page may throw.
+import assert from "node:assert/strict";
+import { after } from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+import { isDeepStrictEqual } from "node:util";
+import { launchPlayground } from "./browser.js";
+
+const PATIENCE_MS = 10_000;
+
+export const playground = await launchPlayground();
+after(() => playground.close());
+
+export async function newProfile(t, options) {
+  const profile = await playground.newProfile(options);
+  profile.setDefaultTimeout(PATIENCE_MS);
+  const errors = [];
+  profile.on("weberror", (error) => errors.push(error.error().message));
+  profile.on("console", (message) => message.type() === "error" && errors.push(message.text()));
+  t.after(async () => {
+    await profile.close();
+    assert.deepEqual(errors, []);
+  });
+  return profile;
+}
+
+export const visit = async (t, address, options) => playground.open(await newProfile(t, options), address);
+
+export async function eventually(read, expected) {
+  const deadline = Date.now() + PATIENCE_MS;
+  while (Date.now() < deadline && !isDeepStrictEqual(await read(), expected)) await sleep(25);
+  assert.deepEqual(await read(), expected);
+}
+
+export const rows = (page) => page.locator("[data-outcome]");
+
+export const button = (scope, name) => scope.getByRole("button", { name, exact: true });
+
+export const seeOutcomes = (page, expected) =>
+  eventually(() => rows(page).evaluateAll((all) => all.map((row) => row.dataset.outcome)), expected);
+
+export const seeValue = (field, expected) => eventually(() => field.inputValue(), expected);
+
+export const seeText = (scope, text) => scope.getByText(text).first().waitFor();
+
+export async function importText(page, text) {
+  await button(page, "Import").click();
+  await page.getByLabel("Text to import").fill(text);
+  await button(page.getByRole("dialog"), "Import").click();
+}
+
+/** The address, once an edit has changed it. */
+export async function addressAfter(page, edit) {
+  const before = page.url();
+  await edit();
+  await page.waitForURL((address) => address.href !== before);
+  return page.url();
+}
