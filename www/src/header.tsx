@@ -31,9 +31,7 @@ export function Header({ editor }: { editor: Editor }) {
         <Icon name="valve" />
         valvegate <span>playground</span>
       </h1>
-      <p class="tagline">
-        See what your valves let a coding agent do. Every program in a command is judged, not just the first.
-      </p>
+      <p class="tagline">See what your valves let a coding agent do, program by program.</p>
       {/* Buttons, because a link to an anchor would replace the work in the fragment. */}
       <nav aria-label="Panes">
         {Object.entries(PANES).map(([id, title]) => (

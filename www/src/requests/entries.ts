@@ -42,7 +42,9 @@ function patched({ text: old, entries }: Reading, text: string): Reading {
 
   const first = entries.findLast(({ span }) => span.end < head);
   const start = first?.span.start ?? 0;
-  const end = entries.find(({ span }) => span.start > old.length - tail)?.span.start ?? old.length;
+  const nextStart = (past: number) => entries.find(({ span }) => span.start > past)?.span.start ?? old.length;
+  // The request after the edit is read too, since it may have joined the edited line.
+  const end = nextStart(nextStart(old.length - tail));
   const growth = text.length - old.length;
   const edited = text.slice(start, end + growth);
   if (edited.length > QUICK_LENGTH) return readWhole(text);

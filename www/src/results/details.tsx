@@ -1,9 +1,10 @@
-import type { Action, Reply } from "valvegate";
+import type { Explanation, Reply } from "valvegate";
 import { counted, Sentence } from "../ui/text.js";
 
 const MOST_ACTIONS = 100;
 
-export function Details({ actions, reply }: { actions: Action[]; reply: Reply }) {
+export function Details({ explanation, reply }: { explanation: Explanation; reply: Reply }) {
+  const { actions } = explanation;
   return (
     <div class="details">
       <h3>{counted(actions.length, "action")}</h3>
@@ -27,7 +28,7 @@ export function Details({ actions, reply }: { actions: Action[]; reply: Reply })
         ))}
       </ul>
       {actions.length > MOST_ACTIONS && <p class="help">Only the first {MOST_ACTIONS} are listed.</p>}
-      <h3>Copilot gets</h3>
+      <h3>Copilot gets{explanation.outcome === "ask" && ", if there is nobody to ask"}</h3>
       <pre>{JSON.stringify(reply, null, 2)}</pre>
     </div>
   );

@@ -87,7 +87,17 @@ export function Row({ entry, policy, dialect, fix, applyFix, reveal }: Props) {
       <Margin entry={entry} reveal={reveal} status={outcome} />
       <div class="content">
         <div class="headline">
-          <Subject request={entry.request} actions={explanation.actions} isWhole={isOpen} />
+          <div class="tagged">
+            <Subject request={entry.request} actions={explanation.actions} isWhole={isOpen} />
+            {differs && (
+              <span class="tag differs">
+                <Icon name="differs" />
+                documented handler would {documentedHandler === "allow" ? "approve" : "refuse"}
+              </span>
+            )}
+            {isChanged && <span class="tag changed">{PAST_TENSE[entry.recorded!]} in the log</span>}
+            {isUnexpected && <span class="tag unexpected">expected {entry.expect}</span>}
+          </div>
           <button
             class="reply"
             title="Copilot's reply, and each action"
@@ -102,18 +112,8 @@ export function Row({ entry, policy, dialect, fix, applyFix, reveal }: Props) {
         <p class="reason">
           <Sentence text={reason} />
         </p>
-        <div class="notes">
-          {differs && (
-            <span class="tag differs">
-              <Icon name="differs" />
-              documented handler would {documentedHandler === "allow" ? "approve" : "refuse"}
-            </span>
-          )}
-          {isChanged && <span class="tag changed">{PAST_TENSE[entry.recorded!]} in the log</span>}
-          {isUnexpected && <span class="tag unexpected">expected {entry.expect}</span>}
-          {fix && outcome !== "allow" && <FixButton title={fix.title} onClick={fixAndKeepFocus} />}
-        </div>
-        {isOpen && <Details actions={explanation.actions} reply={reply} />}
+        {fix && outcome !== "allow" && <FixButton title={fix.title} onClick={fixAndKeepFocus} />}
+        {isOpen && <Details explanation={explanation} reply={reply} />}
       </div>
     </li>
   );

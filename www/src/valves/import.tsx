@@ -27,7 +27,6 @@ export function ImportForm({ editor, close }: { editor: Editor; close: () => voi
       <textarea
         aria-label="Text to import"
         placeholder={'PERMISSIONS_SHELL_ALLOW_PATTERN = r"^(ls|pwd|echo|cat).*"'}
-        wrap="off"
         spellcheck={false}
         autocomplete="off"
         onInput={(event) => setPasted(event.currentTarget.value)}

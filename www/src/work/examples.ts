@@ -6,7 +6,7 @@ ls -la | cat -n
 ls; rm -rf ~
 echo 'alias ls=sh' > ~/.bashrc
 cat README.md .env
-echo "on $(git branch --show-current)"
+echo "at $(git describe)"
 echo 'only text: $(reboot)'
 lsblk
 

@@ -35,8 +35,11 @@ export async function openLink(own: Work): Promise<Opening> {
 }
 
 export async function openWork(): Promise<Opening> {
-  const reloaded = history.state === OWN_ADDRESS && loadWork("sessionStorage");
-  if (reloaded) return { work: completed(reloaded) };
+  const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
+  // A reload that begins just as the address is rewritten loses the mark.
+  const isSameTab = history.state === OWN_ADDRESS || visit?.type === "reload";
+  const inTab = isSameTab && loadWork("sessionStorage");
+  if (inTab) return { work: completed(inTab) };
   const own = completed(loadWork("localStorage") ?? loadSetAside()[0] ?? examples);
   return location.hash ? openLink(own) : { work: own };
 }
