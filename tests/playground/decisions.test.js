@@ -114,7 +114,7 @@ test("500 requests are all rows, and 10,000 are counted, paged, filtered and sea
   const page = await visit(t);
   await openLog(page, "ls\r\n".repeat(500));
   await eventually(() => rows(page).count(), 500);
-  await openLog(page, bigLog);
+  await requestsBox(page).fill(bigLog);
   await seeText(page, "10,000 requests");
   await button(page, "2,500 denied").click();
   await button(page, "Last").click();
