@@ -61,3 +61,12 @@ export function chromium(): string {
   if (!path) throw new Error("the browser tests need Chromium: install it, or set CHROMIUM to its path");
   return path;
 }
+
+/** The path of a Python 3.11, whose `re` defines what a pattern means. */
+export function python(): string {
+  const isRight = (name: string): boolean =>
+    succeeds(name, ["-c", "import sys; sys.exit(sys.version_info[:2] != (3, 11))"]);
+  return (
+    ["python3", "python3.11"].find(isRight) ?? join(condaForge("python-3.11", ["python=3.11"]), "python")
+  );
+}

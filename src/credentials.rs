@@ -3,6 +3,7 @@
 use crate::glob::Glob;
 use crate::hole::{self, MADE};
 use crate::text::Slices;
+use std::sync::LazyLock;
 
 /// Everything under these.
 const DIRECTORIES: &[&str] = &[".ssh", ".aws", ".gnupg", ".azure"];
@@ -23,6 +24,8 @@ const PLACED_FILES: &[(&str, &str)] = &[
 ];
 
 const TEMPLATES: &[&str] = &[".example", ".sample", ".template"];
+/// Parts of those names that give a glob's aim away.
+const TELLING: &[&str] = &["env", "secret", "cred", "pass", "id_", "rsa", ".db", "mrc", "trc"];
 const KEY_NAMES: &[&str] = &["id_rsa", "id_dsa", "id_ecdsa", "id_ed25519"];
 
 /// How much to suspect of a name with holes.
@@ -44,8 +47,46 @@ pub fn is_variable(name: &str) -> bool {
         || ["SECRET", "PASSWORD", "ACCESS_KEY"].iter().any(|word| name.contains(word))
 }
 
+/// For each length, a bit for each first letter that a listed name of that length has.
+static SIEVE: LazyLock<[u32; 32]> = LazyLock::new(|| {
+    let mut sieve = [0; 32];
+    for name in DIRECTORIES.iter().chain(FILES).chain(PLACED_FILES.iter().map(|(_, file)| file)) {
+        sieve.iter_mut().skip(name.len()).take(1).for_each(|letters| *letters |= 1 << (name.byte(0) % 32));
+    }
+    sieve
+});
+
+/// False if no component of the text could make a path a credential's, which is usual and quick to see.
+pub fn may_be_in(path: &str) -> bool {
+    let sieve = &*SIEVE;
+    let (mut rest, mut length) = (path.as_bytes(), 0);
+    loop {
+        match rest.get(length) {
+            Some(0x80..) => return true,
+            Some(b'/') | None => {}
+            Some(_) => {
+                length += 1;
+                continue;
+            }
+        }
+        let is_suspect = match rest.get(..length).unwrap_or_default() {
+            [b'.', _, _, ..] | [_, _, b'_', ..] | [.., b'.', _, _, b'y' | b'Y'] => true,
+            [first, ..] => sieve.get(length).is_some_and(|letters| letters >> (first % 32) & 1 == 1),
+            [] => false,
+        };
+        match rest.get(length + 1..) {
+            Some(next) if !is_suspect => (rest, length) = (next, 0),
+            _ => return is_suspect,
+        }
+    }
+}
+
 pub fn is_path(components: &[&str], suspicion: Suspicion) -> bool {
-    let Some((name, directories)) = components.split_last() else { return false };
+    let Some((name, directories)) =
+        components.split_last().filter(|_| components.iter().any(|one| may_be_in(one)))
+    else {
+        return false;
+    };
     let is_placed = |&(directory, file): &(&str, &str)| {
         let parent = if directory == "proc" && directories.len() > 1 {
             directories.first()
@@ -85,6 +126,10 @@ fn aims_at(name: &str, target: &str, letters: usize, suspicion: Suspicion) -> bo
 
 fn glob_aims_at(name: &str, target: &str, letters: usize, suspicion: Suspicion) -> bool {
     let spelled = name.chars().filter(|&character| !hole::is_hole(character)).count();
+    // `*test*` matches `.env.test` and `web*` matches `webui.db`, but neither is after them.
+    let is_telling = TELLING.iter().any(|word| name.contains(word));
+    let letters = if letters < 3 || is_telling { letters } else { letters.max(target.len() / 2 + 1) };
+    let letters = if target.starts_with(".env.") && !is_telling { target.len() } else { letters };
     let is_aimed = match suspicion {
         Suspicion::Low => spelled >= letters,
         _ => spelled >= letters || name.starts_with('.') || spelled > 0 && name.contains(hole::is_open),

@@ -66,6 +66,10 @@ impl Glob {
         Self(text.chars().map(token_of).collect())
     }
 
+    pub fn is_star(&self) -> bool {
+        self.0 == [Token::Star]
+    }
+
     pub fn starts_with_dot(&self) -> bool {
         self.0.first() == Some(&Token::Char('.'))
     }

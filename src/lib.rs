@@ -26,7 +26,7 @@ mod trace;
 pub mod valves;
 #[cfg(target_arch = "wasm32")]
 mod wasm;
-mod web;
+pub mod web;
 
 pub use action::ActionKind;
 pub use path::Disk;

@@ -19,7 +19,7 @@ pub const VALVE_BYTES: usize = 256 << 10;
 /// A valves file. Open WebUI's export holds the source of every plugin.
 pub const FILE_BYTES: usize = 8 << 20;
 /// The steps of one decision. A step is about the work of looking at one byte.
-pub const STEPS: usize = 24_000_000;
+pub const STEPS: usize = 40_000_000;
 /// The characters of a request that a reason quotes.
 pub const QUOTED_CHARS: usize = 120;
 

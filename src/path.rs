@@ -1,6 +1,7 @@
 //! Paths as lists of components. Nothing here touches the disk.
 
 use crate::hole;
+use crate::text::Slices;
 use bumpalo::Bump;
 use bumpalo::collections::{String as ArenaString, Vec as ArenaVec};
 
@@ -18,11 +19,25 @@ pub fn is_open(component: &str) -> bool {
     !component.is_ascii() && component.contains(hole::is_open)
 }
 
+/// `split('/')`, without the set-up that costs more than a short path does.
+struct Components<'a>(&'a str);
+
+impl<'a> Iterator for Components<'a> {
+    type Item = &'a str;
+
+    fn next(&mut self) -> Option<&'a str> {
+        let length = self.0.bytes().position(|byte| byte == b'/').unwrap_or(self.0.len());
+        let component = Some(self.0.before(length)).filter(|_| !self.0.is_empty());
+        self.0 = self.0.after(length + 1);
+        component
+    }
+}
+
 /// The components of `path`, which starts in `directory` unless it is absolute.
 pub fn resolve<'a>(directory: &'a str, path: &'a str, arena: &'a Bump) -> &'a [&'a str] {
     let mut components = ArenaVec::with_capacity_in(12, arena);
     let start = if path.starts_with('/') { "" } else { directory };
-    for component in start.split('/').chain(path.split('/')) {
+    for component in Components(start).chain(Components(path)) {
         match (component, components.as_slice()) {
             ("" | ".", _) => {}
             ("..", [.., last]) if is_open(last) => {}
@@ -58,8 +73,11 @@ pub fn is_free_device(path: &str) -> bool {
 
 /// Whether the text could name a directory's parent: by `..`, or by a hole that may hold it.
 pub fn may_climb(text: &str) -> bool {
-    text.contains(hole::is_open)
-        || text.split('/').any(|name| {
-            name.starts_with('.') && hole::within(name) && name.chars().all(|c| c == '.' || hole::is_glob(c))
-        })
+    hole::within(text)
+        && (text.contains(hole::is_open)
+            || text.split('/').any(|name| {
+                name.starts_with('.')
+                    && hole::within(name)
+                    && name.chars().all(|c| c == '.' || hole::is_glob(c))
+            }))
 }

@@ -12,6 +12,8 @@ pub trait Slices {
     fn between(&self, start: usize, end: usize) -> &str;
     /// Zero past the end.
     fn byte(&self, at: usize) -> u8;
+    /// For short texts, quicker than `contains`.
+    fn has(&self, byte: u8) -> bool;
     /// Where `part` lies, if it was sliced from this text.
     fn locate(&self, part: &str) -> Option<Range<usize>>;
     /// Whether this list of words, separated by spaces, holds `word`.
@@ -36,7 +38,12 @@ impl Slices for str {
         self.get(start..end).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
+    fn has(&self, wanted: u8) -> bool {
+        self.bytes().any(|byte| byte == wanted)
+    }
+
+    #[inline(always)]
     fn byte(&self, at: usize) -> u8 {
         self.as_bytes().get(at).copied().unwrap_or(0)
     }

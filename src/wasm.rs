@@ -8,11 +8,11 @@ use crate::policy::Policy;
 use crate::request::{Context, Field, Request, ShellState};
 use crate::suggest::{self, Learner};
 use crate::text::push_printable;
-use crate::valves::{PRESETS, TABLE, Type, Valves};
+use crate::valves::{PRESETS, TABLE, Valves};
 use crate::{Disk, limits, paste};
 use js_sys::Function;
 use serde::Serialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 use std::borrow::Cow;
 use std::cell::RefCell;
 use wasm_bindgen::prelude::*;
@@ -23,6 +23,16 @@ const TAGS: &str = "kind fullCommandText command shellType path glob fileName ur
 /// In place of a length.
 const TOO_LONG: u32 = u32::MAX;
 const NOT_TEXT: u32 = u32::MAX - 1;
+
+#[wasm_bindgen]
+extern "C" {
+    #[wasm_bindgen(js_name = URL)]
+    type JsUrl;
+    #[wasm_bindgen(constructor, catch, js_class = "URL")]
+    fn new(url: &str) -> Result<JsUrl, JsValue>;
+    #[wasm_bindgen(method, getter, js_class = "URL")]
+    fn href(this: &JsUrl) -> String;
+}
 
 struct JsDisk {
     resolve: Function,
@@ -62,8 +72,12 @@ fn to_js(value: &impl Serialize) -> JsValue {
     value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_throw()
 }
 
-fn from_js(value: JsValue) -> Value {
-    serde_wasm_bindgen::from_value(value).unwrap_or_default()
+/// A result of `readValves`, as JSON.
+fn valves_or_cause(json: &str) -> Result<Valves, String> {
+    match serde_json::from_str(json).unwrap_or_default() {
+        Value::String(cause) => Err(cause),
+        object => Ok(Valves::from_object(&object)),
+    }
 }
 
 impl Host {
@@ -126,24 +140,21 @@ fn pack(decision: &Decision) -> u32 {
 /// What the build writes into the binding's source.
 #[wasm_bindgen]
 pub fn describe() -> JsValue {
-    let valves = TABLE.iter().map(|info| {
-        let default = if info.kind == Type::Switch { json!(info.is_on) } else { json!("") };
-        json!({
-            "name": info.name, "type": info.kind, "default": default, "group": info.group,
-            "description": info.description, "example": info.example,
-        })
-    });
-    let presets = PRESETS.iter().map(|(name, ..)| json!([name, Valves::preset(name)]));
-    to_js(&json!({
-        "valves": Value::from_iter(valves), "presets": Value::from_iter(presets), "tags": TAGS,
-        "tooLong": TOO_LONG, "notText": NOT_TEXT, "requestBytes": limits::REQUEST_BYTES,
-        "valveBytes": limits::VALVE_BYTES, "fileBytes": limits::FILE_BYTES,
-    }))
+    let presets: Vec<_> = PRESETS.iter().map(|(name, ..)| (name, Valves::preset(name))).collect();
+    let constants = [
+        ("TOO_LONG", TOO_LONG),
+        ("NOT_TEXT", NOT_TEXT),
+        ("REQUEST_BYTES", limits::REQUEST_BYTES as u32),
+        ("VALVE_BYTES", limits::VALVE_BYTES as u32),
+        ("FILE_BYTES", limits::FILE_BYTES as u32),
+    ];
+    to_js(&(TABLE, presets, TAGS, constants))
 }
 
 /// Gives the address of room for so many fields.
 #[wasm_bindgen]
 pub fn start(fields: usize, resolve: Function, is_directory: Function) -> usize {
+    crate::web::TO_ASCII.get_or_init(|| |url| Some(JsUrl::new(url).ok()?.href()));
     HOST.with_borrow_mut(|host| {
         host.disk = Some(JsDisk { resolve, is_directory });
         host.fields.resize(2 * fields, 0);
@@ -160,36 +171,34 @@ pub fn reserve(bytes: usize) -> usize {
     })
 }
 
-/// The valves in an object or a file's text, or a string that says why they cannot be read.
+/// The valves in a file's text, or a string that says why they cannot be read.
 #[wasm_bindgen(js_name = readValves)]
-pub fn read_valves(source: JsValue) -> JsValue {
-    match from_js(source) {
-        Value::String(text) => Valves::read(&text).map_or_else(JsValue::from, |valves| to_js(&valves)),
-        object => to_js(&Valves::from_object(&object)),
-    }
+pub fn read_valves(text: &str) -> JsValue {
+    Valves::read(text).map_or_else(JsValue::from, |valves| to_js(&valves))
+}
+
+/// The valves among the keys of a JSON object.
+#[wasm_bindgen(js_name = pickValves)]
+pub fn pick_valves(json: &str) -> JsValue {
+    to_js(&valves_or_cause(json).unwrap_or_default())
 }
 
 #[wasm_bindgen(js_name = exportValves)]
-pub fn export_valves(valves: JsValue, format: &str) -> Result<String, String> {
-    Valves::from_object(&from_js(valves)).export(format.parse()?)
+pub fn export_valves(valves: &str, format: &str) -> Result<String, String> {
+    valves_or_cause(valves)?.export(format.parse()?)
 }
 
-/// Both sets of valves are results of `readValves`.
 #[wasm_bindgen]
 pub fn compile(
     slot: usize,
-    valves: JsValue,
-    user_valves: JsValue,
+    valves: &str,
+    user_valves: &str,
     workspace: String,
     is_assumed: bool,
     home: String,
 ) {
-    let read = |value| match from_js(value) {
-        Value::String(cause) => Err(cause),
-        object => Ok(Valves::from_object(&object)),
-    };
     let places = crate::policy::Places { workspace, is_workspace_assumed: is_assumed, home };
-    let policy = Policy::new(read(valves), read(user_valves), places);
+    let policy = Policy::new(valves_or_cause(valves), valves_or_cause(user_valves), places);
     HOST.with_borrow_mut(|host| {
         host.policies.resize_with(host.policies.len().max(slot + 1), || None);
         *host.policies.get_mut(slot).unwrap_throw() = Some(policy);

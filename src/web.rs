@@ -4,10 +4,18 @@ use crate::hole;
 use crate::text::Slices;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
+use std::sync::OnceLock;
 use url::{Host, Url};
 
 /// Names that only a local network resolves.
 const LOCAL_DOMAINS: &[&str] = &["localhost", "local", "localdomain", "internal", "lan", "home.arpa"];
+
+/// The host's own URL parser, which gives a URL back in ASCII. Without one, an international name is not valid.
+pub static TO_ASCII: OnceLock<fn(&str) -> Option<String>> = OnceLock::new();
+
+fn parse(url: &str) -> Option<Url> {
+    Url::parse(url).ok().or_else(|| Url::parse(&TO_ASCII.get()?(url)?).ok())
+}
 
 /// What a word of `curl`, `wget` or `git` points at.
 pub enum Location {
@@ -57,7 +65,7 @@ pub fn host_range(word: &str) -> Range<usize> {
 pub fn file_path(url: &str) -> Option<String> {
     let has_letters =
         url.bytes().filter(|byte| *byte > b' ').take(5).map(|byte| byte.to_ascii_lowercase()).eq(*b"file:");
-    let parsed = has_letters.then(|| Url::parse(url).ok()).flatten()?;
+    let parsed = has_letters.then(|| parse(url)).flatten()?;
     let path = percent_encoding::percent_decode_str(parsed.path()).decode_utf8_lossy();
     // curl expands braces and brackets itself.
     Some(if url.contains(['{', '[']) { hole::text::MADE.into() } else { path.into() })
@@ -78,7 +86,7 @@ impl Target {
         if is_for_program && (url.before(end).contains(is_odd) || url.before(end).matches('@').count() > 1) {
             return None;
         }
-        let parsed = Url::parse(url).ok()?;
+        let parsed = parse(url)?;
         let host = match parsed.host_str().filter(|host| !host.is_empty()) {
             // Only the web's own schemes get their hosts normalised by the parser.
             Some(host) => Some(parse_host(host)?),
@@ -90,7 +98,9 @@ impl Target {
 
 /// One spelling for each host: no final dot, and IPv4 for an IPv4-mapped address.
 pub fn parse_host(text: &str) -> Option<Host> {
-    Some(match Host::parse(text).ok()? {
+    let international = || Some(parse(&format!("http://{text}/"))?.host()?.to_owned());
+    let is_international = !text.is_ascii() || text.contains('%');
+    Some(match if is_international { international()? } else { Host::parse(text).ok()? } {
         Host::Domain(name) if name.ends_with('.') => Host::parse(name.trim_end_matches('.')).ok()?,
         Host::Ipv6(address) => address.to_ipv4_mapped().map_or(Host::Ipv6(address), Host::Ipv4),
         host => host,
@@ -128,5 +138,16 @@ fn is_private_v6(address: Ipv6Addr) -> bool {
         [0x64, 0xff9b, 0, 0, 0, 0, high, low] | [0x2002, high, low, ..] => embedded(high, low),
         // Everything outside the global unicast range.
         [first, ..] => !(0x2000..0x4000).contains(&first),
+    }
+}
+
+/// Where clouds serve a machine's own credentials.
+pub fn is_link_local(host: &Host) -> bool {
+    match host {
+        Host::Domain(name) => name.starts_with("metadata"),
+        Host::Ipv4(address) => address.is_link_local(),
+        Host::Ipv6(address) => {
+            address.is_unicast_link_local() || address.segments().starts_with(&[0xfd00, 0xec2])
+        }
     }
 }

@@ -3,6 +3,7 @@ import { build, type BuildOptions } from "esbuild";
 import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root, run } from "../tools.js";
+import { buildPlayground } from "./playground.js";
 import { wasmFile } from "./wasm.js";
 
 const dist = join(root, "dist");
@@ -20,13 +21,15 @@ const forNode: BuildOptions = {
   ...common,
   platform: "node",
   external: ["valvegate"],
-  alias: {},
+
   tsconfigRaw: {},
 };
 
 async function buildLibrary(): Promise<void> {
   await build({ ...forNode, entryPoints: ENTRIES, outdir: dist });
-  await build({ ...common, entryPoints: ["src/js/browser.ts"], outdir: dist });
+  await build({ ...common, entryPoints: ["src/js/browser.ts"], outdir: dist, minify: true });
+  await build({ ...forNode, entryPoints: ["src/js/cli.ts"], outdir: dist });
+  chmodSync(join(dist, "cli.js"), 0o755);
   await build({
     ...forNode,
     entryPoints: ENTRIES,
@@ -66,4 +69,5 @@ export async function buildJavaScript(): Promise<void> {
   cpSync(wasmFile, join(dist, "valvegate.wasm"));
   await buildLibrary();
   buildTypes();
+  await buildPlayground();
 }

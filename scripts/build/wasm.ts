@@ -13,32 +13,7 @@ const staged = join(target, "bindgen");
 const generated = join(root, "src/js/generated");
 export const wasmFile: string = join(staged, "valvegate.wasm");
 
-interface Description {
-  valves: ValveInfo[];
-  presets: [string, object][];
-  tags: string;
-  [constant: string]: unknown;
-}
-
-async function optimise(bytes: Uint8Array): Promise<Uint8Array> {
-  const { default: binaryen } = await import("binaryen");
-  const { Features } = binaryen;
-  const features = [
-    Features.SIMD128,
-    Features.BulkMemory,
-    Features.BulkMemoryOpt,
-    Features.SignExt,
-    Features.MutableGlobals,
-  ];
-  features.push(Features.NontrappingFPToInt, Features.ReferenceTypes, Features.Multivalue);
-  const module = binaryen.readBinary(bytes);
-  module.setFeatures(features.reduce((all, one) => all | one));
-  binaryen.setOptimizeLevel(3);
-  binaryen.setShrinkLevel(1);
-  binaryen.setDebugInfo(process.argv.includes("--names"));
-  module.optimize();
-  return module.emitBinary();
-}
+type Description = [ValveInfo[], presets: [string, object][], tags: string, constants: [string, number][]];
 
 /** wasm-bindgen keeps its instance in module variables. Inside a function, each call gets its own. */
 function writeGlue(): void {
@@ -58,13 +33,12 @@ function writeGlue(): void {
 async function writeTables(): Promise<void> {
   const wasm = (await import(pathToFileURL(join(generated, "glue.js")).href)).instantiate();
   wasm.initSync({ module: readFileSync(wasmFile) });
-  const { valves, presets, tags, ...constants }: Description = wasm.describe();
+  const [table, presets, tags, constants]: Description = wasm.describe();
+  const valves = table.map((valve) => (valve.type === "switch" ? valve : { ...valve, default: "" }));
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const json = (value: unknown): string => JSON.stringify(value, null, 2);
   const field = ({ name, type, description }: ValveInfo): string =>
     `  /** ${description} */\n  ${name}?: ${type === "switch" ? "boolean | " : ""}string | null;`;
-  const constant = ([name, value]: [string, unknown]): string =>
-    `export const ${name.replace(/[A-Z]/g, "_$&").toUpperCase()} = ${value};`;
   const source = [
     'import type { ValveInfo, Valves } from "../types.js";',
     `export type ValveValues = {\n${valves.map(field).join("\n")}\n};`,
@@ -73,7 +47,7 @@ async function writeTables(): Promise<void> {
     `export const presets: Readonly<Record<${presets.map(([name]) => json(name)).join(" | ")}, Valves>> = ${json(Object.fromEntries(presets))};`,
     `export const version: string = ${json(version)};`,
     `export const enum Tag { ${tags.split(/\s+/).join(", ")} }`,
-    ...Object.entries(constants).map(constant),
+    ...constants.map(([name, value]) => `export const ${name} = ${value};`),
   ];
   writeFileSync(join(generated, "valves.ts"), `${source.join("\n")}\n`);
 }
@@ -93,7 +67,7 @@ export async function buildWasm(): Promise<void> {
   const stamp = join(staged, "stamp");
   const digest = createHash("sha256")
     .update(readFileSync(built))
-    .update(readFileSync(new URL(import.meta.url)))
+    .update(readFileSync(new URL("optimise.ts", import.meta.url)))
     .update(process.argv.slice(2).join())
     .digest("hex");
   if (!existsSync(stamp) || readFileSync(stamp, "utf8") !== digest) {
@@ -112,7 +86,8 @@ export async function buildWasm(): Promise<void> {
       ],
       { env },
     );
-    writeFileSync(wasmFile, await optimise(readFileSync(join(staged, "valvegate_bg.wasm"))));
+    const { optimise } = await import("./optimise.js");
+    writeFileSync(wasmFile, optimise(readFileSync(join(staged, "valvegate_bg.wasm"))));
     writeFileSync(stamp, digest);
   }
   mkdirSync(generated, { recursive: true });

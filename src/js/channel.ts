@@ -86,21 +86,25 @@ export class Channel {
   }
 
   #putRequest(request: Loose): void {
-    // The long text goes first, where the encoder needs no new view.
-    this.#put(Tag.fullCommandText, request.fullCommandText);
-    this.#put(Tag.command, request.command);
-    this.#put(Tag.url, request.url);
-    this.#put(Tag.path, request.path);
-    this.#put(Tag.fileName, request.fileName);
-    this.#put(Tag.kind, request.kind);
-    this.#put(Tag.shellType, request.shellType);
-    this.#put(Tag.glob, request.glob);
-    this.#put(Tag.redirectedFrom, request.redirectedFrom);
-    this.#put(Tag.serverName, request.serverName);
-    this.#put(Tag.toolName, request.toolName);
-    this.#put(Tag.managedApprovalRequired, request.managedApprovalRequired);
-    this.#put(Tag.requestSandboxBypass, request.requestSandboxBypass);
-    this.#put(Tag.otherPath, request.resolvedPath);
+    const { kind, fullCommandText, command, url, path, fileName, serverName, toolName } = request;
+    // The long text goes first, where the encoder needs no new view. Most fields are absent, and cost no call.
+    if (fullCommandText !== undefined) this.#put(Tag.fullCommandText, fullCommandText);
+    if (command !== undefined) this.#put(Tag.command, command);
+    if (url !== undefined) this.#put(Tag.url, url);
+    if (path !== undefined) this.#put(Tag.path, path);
+    if (fileName !== undefined) this.#put(Tag.fileName, fileName);
+    if (serverName !== undefined) this.#put(Tag.serverName, serverName);
+    if (toolName !== undefined) this.#put(Tag.toolName, toolName);
+    this.#put(Tag.kind, kind);
+    const { shellType, glob, redirectedFrom, resolvedPath, managedApprovalRequired, requestSandboxBypass } =
+      request;
+    if (shellType !== undefined) this.#put(Tag.shellType, shellType);
+    if (glob !== undefined) this.#put(Tag.glob, glob);
+    if (redirectedFrom !== undefined) this.#put(Tag.redirectedFrom, redirectedFrom);
+    if (resolvedPath !== undefined) this.#put(Tag.otherPath, resolvedPath);
+    if (managedApprovalRequired !== undefined)
+      this.#put(Tag.managedApprovalRequired, managedApprovalRequired);
+    if (requestSandboxBypass !== undefined) this.#put(Tag.requestSandboxBypass, requestSandboxBypass);
     const { fileEdits, environmentVariables } = request;
     if (environmentVariables) this.#putAll(Tag.environmentVariable, environmentVariables);
     if (fileEdits) this.#putAll(Tag.otherPath, Array.isArray(fileEdits) ? editedPaths(fileEdits) : true);

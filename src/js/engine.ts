@@ -15,9 +15,9 @@ export interface Platform {
 
 /** Valves that the engine holds in compiled form, and can compile again. */
 export interface Source {
-  /** What `readValves` gave for the admin and for the user. */
-  valves: unknown;
-  userValves: unknown;
+  /** What `readValves` gave for the admin and for the user, as JSON. */
+  valves: string;
+  userValves: string;
   workspace: string;
   isWorkspaceAssumed: boolean;
   home: string;

@@ -31,6 +31,8 @@ export function readLogEntry(value: unknown): LogEntry {
   };
   if (isObject(decision)) entry.recorded = outcome(decision.outcome, "decision.outcome");
   if (expect !== undefined && expect !== null) entry.expect = outcome(expect, "expect");
+  if (typeof value.cwd === "string") entry.cwd = value.cwd;
+  if (typeof value.answer === "boolean") entry.answer = value.answer;
   return entry;
 }
 

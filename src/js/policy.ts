@@ -1,7 +1,17 @@
 import type { Channel } from "./channel.js";
 import type { Source } from "./engine.js";
 import { channel, discardEngine, withEngine } from "./runtime.js";
-import type { Context, Decision, Explanation, Policy, PolicyOptions, Problem, Valves } from "./types.js";
+import type {
+  Context,
+  Decision,
+  Explanation,
+  Learner,
+  Policy,
+  PolicyOptions,
+  Problem,
+  Suggestion,
+  Valves,
+} from "./types.js";
 import { tryToRead } from "./valves.js";
 
 type Call<T> = (open: Channel, slot: number, fields: number, context?: Context) => T;
@@ -55,6 +65,25 @@ const explain: Call<Explanation> = (open, slot, fields, context) => {
   return explanation;
 };
 
+/** The engine holds one learner at a time. */
+let learning: object | undefined;
+
+function learner(source: Source): Learner {
+  const finish = (): Suggestion => withEngine((engine) => engine.wasm.suggestion(engine.slotOf(source)));
+  const learn: Call<void> = (open, slot, fields) => open.engine.wasm.learn(slot, fields);
+  const own = (learning = { engine: channel().engine });
+  const checked = <T>(result: () => T): T => {
+    if (learning !== own || channel().engine !== own.engine)
+      throw new Error("this learner has ended, since another one was started");
+    return result();
+  };
+  finish();
+  return {
+    learn: (request) => checked(() => ask(source, request, undefined, learn, () => {})),
+    finish: () => checked(finish),
+  };
+}
+
 /**
  * Compiles valves, given as an object or as the text of a valves file. It never throws: what is wrong with
  * them is in `problems`, and valves that cannot be read at all deny every request.
@@ -63,8 +92,8 @@ export function createPolicy(valves: Valves | string = {}, options?: PolicyOptio
   const { platform } = channel().engine;
   const read = tryToRead(valves);
   const source: Source = {
-    valves: read,
-    userValves: options?.userValves ? tryToRead(options.userValves) : {},
+    valves: JSON.stringify(read),
+    userValves: JSON.stringify(options?.userValves ? tryToRead(options.userValves) : {}),
     workspace: platform.absolute(String(options?.workspace || platform.workspace())),
     isWorkspaceAssumed: !options?.workspace,
     home: platform.absolute(String(options?.home || platform.home())),
@@ -85,24 +114,11 @@ export function createPolicy(valves: Valves | string = {}, options?: PolicyOptio
         () => null,
       ),
     suggest(requests) {
-      const finish = () => withEngine((engine) => engine.wasm.suggestion(engine.slotOf(source)));
-      try {
-        for (const request of requests) {
-          ask(
-            source,
-            request,
-            undefined,
-            (open, slot, fields) => open.engine.wasm.learn(slot, fields),
-            () => {},
-          );
-        }
-      } catch (error) {
-        // What was learnt so far must not reach the next call.
-        finish();
-        throw error;
-      }
+      const { learn, finish } = learner(source);
+      for (const request of requests) learn(request);
       return finish();
     },
+    learner: () => learner(source),
     get problems(): Problem[] {
       return (problems ??= withEngine((engine): Problem[] => engine.wasm.problems(engine.slotOf(source))));
     },

@@ -122,6 +122,11 @@ export interface Suggestion {
   leftOut: { why: string; example: string; count: number }[];
 }
 
+export interface Learner {
+  learn(request: RequestLike): void;
+  finish(): Suggestion;
+}
+
 export interface PolicyOptions {
   /** What relative paths and globs start from. Default: the working directory. */
   workspace?: string;
@@ -140,6 +145,8 @@ export interface Policy {
   fixFor(request: RequestLike): Fix | null;
   /** Valves that would have approved the routine work among these requests. */
   suggest(requests: Iterable<RequestLike>): Suggestion;
+  /** The same, for requests that arrive one by one. Starting a learner ends the one before. */
+  learner(): Learner;
   readonly problems: Problem[];
   /** The valves as they were read, without keys that lack the prefix. */
   readonly valves: Valves;
@@ -173,6 +180,9 @@ export interface LogEntry {
   recorded?: Outcome;
   /** The outcome that the line demands. */
   expect?: Outcome;
+  /** From a record: the session's directory, and what a person answered. */
+  cwd?: string;
+  answer?: boolean;
 }
 
 /** One request of a pasted text, or why that part is no request. Lines count from 1. */

@@ -5,7 +5,7 @@ import type { ValveFormat, Valves } from "./types.js";
 
 /** Data that the engine can take. Just enough of a huge string is kept to be refused for its size. */
 function plain(value: unknown, isNested = false): unknown {
-  if (typeof value === "string") return value.slice(0, VALVE_BYTES + 1);
+  if (typeof value === "string") return value.slice(0, VALVE_BYTES + 1).toWellFormed();
   if (value === undefined || value === null) return null;
   if (typeof value === "boolean" || Number.isFinite(value)) return value;
   return Array.isArray(value) && !isNested && value.length < 10_000
@@ -27,8 +27,10 @@ export function tryToRead(source: unknown): Valves | string {
       return "the valves must be an object, or the text of a valves file";
     }
     const entries = source instanceof Map ? [...source] : Object.entries(source ?? {});
-    const object = Object.fromEntries(entries.map(([key, value]) => [key, plain(value)]));
-    return withEngine(({ wasm }) => wasm.readValves(object));
+    const object = Object.fromEntries(
+      entries.map(([key, value]) => [String(key).toWellFormed(), plain(value)]),
+    );
+    return withEngine(({ wasm }) => wasm.pickValves(JSON.stringify(object)));
   } catch {
     return "reading the valves threw an error";
   }
@@ -44,8 +46,11 @@ export function readValves(source: Valves | string): Valves {
   return valves;
 }
 
-/** The valves as a file's text. `python` gives fields for a plugin's `Valves` class. */
+/**
+ * The valves as a file's text. `python` gives fields for a plugin's `Valves` class.
+ * Misspelt names are left out, and a pattern or list that is no string throws, as it cannot be written safely.
+ */
 export function exportValves(valves: Valves | string, format: ValveFormat): string {
   const read = readValves(valves);
-  return withEngine(({ wasm }) => wasm.exportValves(read, String(format)));
+  return withEngine(({ wasm }) => wasm.exportValves(JSON.stringify(read), String(format)));
 }

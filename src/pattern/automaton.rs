@@ -2,12 +2,14 @@
 //!
 //! Look-around is left out, so a line that has some is only a candidate here.
 
-use super::node::{Anchor, Node};
+use super::node::Anchor;
+use super::program::{Program, State};
 use regex_automata::hybrid::dfa::{Cache, DFA};
-use regex_automata::nfa::thompson::{self, WhichCaptures};
+use regex_automata::nfa::thompson::{Builder, NFA, Transition};
+use regex_automata::util::look::Look;
+use regex_automata::util::primitives::StateID;
 use regex_automata::util::start;
 use regex_automata::{Anchored, MatchKind};
-use regex_syntax::hir::{self, ClassBytes, ClassBytesRange, Hir, Look, Repetition};
 use std::cell::RefCell;
 
 pub struct Automaton {
@@ -22,50 +24,69 @@ pub enum Scan {
     Undecided,
 }
 
-fn ascii_class(bits: u128) -> Hir {
-    if bits.count_ones() == 1 {
-        return Hir::literal([bits.trailing_zeros() as u8]);
+/// One for each run of members.
+fn transitions(mut members: u128, next: StateID) -> Vec<Transition> {
+    let mut transitions = Vec::new();
+    while members != 0 {
+        let start = members.trailing_zeros();
+        let end = start + (members >> start).trailing_ones();
+        transitions.push(Transition { start: start as u8, end: end as u8 - 1, next });
+        members &= u128::MAX.checked_shl(end).unwrap_or(0);
     }
-    let members = (0..128).filter(|byte| bits >> byte & 1 == 1);
-    Hir::class(hir::Class::Bytes(ClassBytes::new(members.map(|byte| ClassBytesRange::new(byte, byte)))))
+    transitions
 }
 
-fn translate(node: &Node) -> Hir {
-    let children = || node.children().iter().map(translate).collect();
-    match *node {
-        Node::Char(ref class) => ascii_class(class.ascii),
-        Node::Sequence(_) => Hir::concat(children()),
-        Node::Choice(_) => Hir::alternation(children()),
-        Node::Repeat { ref node, min, max } => {
-            Hir::repetition(Repetition { min, max, greedy: true, sub: Box::new(translate(node)) })
-        }
-        Node::Anchor(Anchor::Start | Anchor::LineStart) => Hir::look(Look::Start),
-        Node::Anchor(Anchor::End | Anchor::LastLineEnd | Anchor::LineEnd) => Hir::look(Look::End),
-        Node::Anchor(Anchor::Boundary { is_negated: false, .. }) => Hir::look(Look::WordAscii),
-        Node::Anchor(Anchor::Boundary { is_negated: true, .. }) => Hir::look(Look::WordAsciiNegate),
-        Node::Look { .. } => Hir::empty(),
+fn look(anchor: Anchor) -> Look {
+    match anchor {
+        Anchor::Start | Anchor::LineStart => Look::Start,
+        Anchor::End | Anchor::LastLineEnd | Anchor::LineEnd => Look::End,
+        Anchor::Boundary { is_negated: false, .. } => Look::WordAscii,
+        Anchor::Boundary { is_negated: true, .. } => Look::WordAsciiNegate,
     }
+}
+
+fn nfa<'p>(lines: impl Iterator<Item = &'p Program>) -> Option<NFA> {
+    let (mut builder, mut starts, mut offset) = (Builder::new(), Vec::new(), 0);
+    for program in lines {
+        let id = |state: usize| StateID::new(offset + state).ok();
+        builder.start_pattern().ok()?;
+        for state in &program.states {
+            let added = match *state {
+                State::Match => builder.add_match(),
+                State::Char { ref class, next, .. } => {
+                    builder.add_sparse(transitions(class.ascii, id(next)?))
+                }
+                State::Split(left, right) => builder.add_union(vec![id(left)?, id(right)?]),
+                State::Anchor { anchor, next } => builder.add_look(id(next)?, look(anchor)),
+                State::Look { next, .. } => builder.add_union(vec![id(next)?]),
+            };
+            added.ok()?;
+        }
+        starts.push(id(program.start)?);
+        builder.finish_pattern(id(program.start)?).ok()?;
+        offset += program.states.len();
+    }
+    let start = builder.add_union(starts).ok()?;
+    builder.build(start, start).ok()
 }
 
 impl Automaton {
-    pub fn new<'n>(lines: impl Iterator<Item = &'n Node>) -> Option<Self> {
-        let lines: Vec<Hir> = lines.map(translate).collect();
-        let nfa_config = thompson::Config::new().utf8(false).which_captures(WhichCaptures::None);
-        let nfa = thompson::Compiler::new().configure(nfa_config).build_many_from_hir(&lines).ok()?;
+    pub fn new<'p>(lines: impl Iterator<Item = &'p Program>) -> Option<Self> {
         // Giving up at the first full cache bounds the time spent on building states.
         let config = DFA::config()
             .match_kind(MatchKind::All)
             .skip_cache_capacity_check(true)
             .minimum_cache_clear_count(Some(0));
-        let dfa = DFA::builder().configure(config).build_from_nfa(nfa).ok()?;
+        let dfa = DFA::builder().configure(config).build_from_nfa(nfa(lines)?).ok()?;
         Some(Self { cache: RefCell::new(dfa.create_cache()), dfa })
     }
 
-    /// Offers each line and end of a match, shortest first, until one is accepted.
+    /// Offers each line and end of a match, shortest first, until one is accepted. If the text
+    /// `goes_on`, a space and anything else may follow it.
     #[inline]
-    pub fn scan(&self, text: &str, mut accepts: impl FnMut(usize, usize) -> bool) -> Scan {
+    pub fn scan(&self, text: &str, goes_on: bool, mut accepts: impl FnMut(usize, usize) -> bool) -> Scan {
         let Ok(mut cache) = self.cache.try_borrow_mut() else { return Scan::Undecided };
-        self.try_scan(&mut cache, text, &mut accepts).unwrap_or_else(|| {
+        self.try_scan(&mut cache, text, goes_on, &mut accepts).unwrap_or_else(|| {
             *cache = self.dfa.create_cache();
             Scan::Undecided
         })
@@ -76,6 +97,7 @@ impl Automaton {
         &self,
         cache: &mut Cache,
         text: &str,
+        goes_on: bool,
         accepts: &mut dyn FnMut(usize, usize) -> bool,
     ) -> Option<Scan> {
         let mut state = self.dfa.start_state(cache, &start::Config::new().anchored(Anchored::Yes)).ok()?;
@@ -86,6 +108,7 @@ impl Automaton {
                 Some(&byte) => self.dfa.next_state(cache, state, byte).ok()?,
                 // Python's `\B` never matches an empty text.
                 None if end == 0 => return Some(Scan::Undecided),
+                None if goes_on => self.dfa.next_state(cache, state, b' ').ok()?,
                 None => self.dfa.next_eoi_state(cache, state).ok()?,
             };
             if state.is_match() {
@@ -96,9 +119,9 @@ impl Automaton {
                     }
                 }
             } else if state.is_dead() {
-                break;
+                return Some(Scan::NotFound);
             }
         }
-        Some(Scan::NotFound)
+        Some(if goes_on { Scan::Undecided } else { Scan::NotFound })
     }
 }

@@ -28,17 +28,13 @@ pub struct Class {
     pub ascii: u128,
 }
 
-/// Characters that fold to a letter without being its upper or lower case.
-const IRREGULAR: &str = "\u{b5}\u{130}\u{131}\u{17f}\u{1c5}\u{1c8}\u{1cb}\u{1f2}\u{345}\u{3c2}\u{3d0}\u{3d1}\u{3d5}\
-    \u{3d6}\u{3f0}\u{3f1}\u{3f4}\u{3f5}\u{1e9b}\u{1e9e}\u{1fbe}\u{2126}\u{212a}\u{212b}";
-
-fn upper(character: char) -> char {
-    let mut upper = character.to_uppercase();
-    if upper.len() == 1 { upper.next().unwrap_or(character) } else { character }
+fn is_in_run(code: u32, &(first, last, step, _): &(u32, u32, u8, i32)) -> bool {
+    (first..=last).contains(&code) && (code - first).is_multiple_of(step.into())
 }
 
-fn fold(character: char) -> char {
-    upper(character).to_lowercase().next().unwrap_or(character)
+fn fold(code: u32) -> u32 {
+    let run = unicode::FOLDS.get(unicode::FOLDS.partition_point(|run| run.1 < code));
+    code.wrapping_add_signed(run.filter(|run| is_in_run(code, run)).map_or(0, |run| run.3))
 }
 
 pub fn in_category(letter: char, character: char, is_ascii: bool) -> bool {
@@ -85,27 +81,34 @@ impl Class {
     fn test(&self, character: char) -> bool {
         let has_item = self.items.iter().any(|item| match *item {
             Item::Category(letter) => in_category(letter, character, self.flags.is_ascii),
-            Item::Range(first, last) => {
-                self.any_case(character, |case| (first..=last).contains(&case.into()))
-            }
+            Item::Range(first, last) => self.has_in_some_case(first, last, character),
         });
         has_item != self.is_negated
     }
 
-    fn any_case(&self, character: char, is_wanted: impl Fn(char) -> bool) -> bool {
+    fn has_in_some_case(&self, first: u32, last: u32, character: char) -> bool {
+        let has = |code: u32| (first..=last).contains(&code);
         if !self.flags.ignores_case {
-            return is_wanted(character);
+            return has(character.into());
         } else if self.flags.is_ascii {
-            return is_wanted(character.to_ascii_lowercase()) || is_wanted(character.to_ascii_uppercase());
+            return has(character.to_ascii_lowercase().into()) || has(character.to_ascii_uppercase().into());
         }
-        let folded = fold(character);
-        [character, folded, upper(folded)].into_iter().any(&is_wanted)
-            || IRREGULAR.chars().any(|odd| is_wanted(odd) && fold(odd) == folded)
+        let folded = fold(character.into());
+        if first == last {
+            return fold(first) == folded;
+        }
+        let mut unfolded = unicode::FOLDS.iter().map(|run| (folded.wrapping_add_signed(-run.3), run));
+        has(folded) || unfolded.any(|(case, run)| has(case) && is_in_run(case, run))
     }
 
     /// Any character of a line.
     pub fn is_dot(&self) -> bool {
-        self.ascii | 1 << b'\n' == u128::MAX && self.contains('\u{e9}') && self.contains('\u{2603}')
+        let takes_the_rest = match *self.items {
+            [] | [Item::Range(10, 10)] => self.is_negated,
+            [Item::Category(one), Item::Category(other)] => one != other && one.eq_ignore_ascii_case(&other),
+            _ => false,
+        };
+        takes_the_rest && self.ascii | 1 << b'\n' == u128::MAX
     }
 
     /// One character, or its two cases.

@@ -75,13 +75,17 @@ impl Pattern {
         names_any(self.named, characters)
     }
 
+    fn program(&self) -> &Program {
+        self.program.get_or_init(|| Program::new(&self.node))
+    }
+
     pub fn matches(&self, query: &Query, budget: &Budget) -> bool {
         let floating = (query.holes == Holes::Some && query.text.contains(hole::is_glob)).then(|| {
             self.floating.get_or_init(|| self.node.after_open_start().as_ref().map(Program::new)).as_ref()
         });
         let (program, begins) = match floating.flatten() {
             Some(program) => (program, Begins::OutsideGlobs),
-            None => (self.program.get_or_init(|| Program::new(&self.node)), Begins::AtStart),
+            None => (self.program(), Begins::AtStart),
         };
         let spelled = query.spelled.clone();
         let pass = Pass { start: program.start, holes: query.holes, runs_backward: false, begins, spelled };
@@ -95,7 +99,7 @@ pub struct Query<'a> {
     pub holes: Holes,
     /// Whether a match may stop at this byte.
     pub is_good_end: &'a dyn Fn(usize) -> bool,
-    /// Bytes that the match must cover, with literals for their letters and digits.
+    /// Bytes that the match must cover, with literals.
     pub spelled: Range<usize>,
 }
 
@@ -120,7 +124,7 @@ pub struct PatternSet {
 impl PatternSet {
     pub fn new(lines: Vec<Pattern>) -> Self {
         let automaton =
-            if lines.is_empty() { None } else { Automaton::new(lines.iter().map(|line| &line.node)) };
+            if lines.is_empty() { None } else { Automaton::new(lines.iter().map(Pattern::program)) };
         Self { named: lines.iter().fold(0, |bits, line| bits | line.named), lines, automaton }
     }
 
@@ -131,6 +135,17 @@ impl PatternSet {
     /// Whether any line spells out one of these ASCII characters.
     pub fn spells(&self, characters: &str) -> bool {
         names_any(self.named, characters)
+    }
+
+    /// The answer for every text that starts with `word` and a space, if they all get the same one.
+    /// With `is_whole`, a match may not stop inside the word.
+    pub fn settled_by(&self, word: &str, is_whole: bool) -> Option<Option<&Pattern>> {
+        let is_good_end = |_, end| !is_whole || end == 0 || end == word.len();
+        match self.automaton.as_ref()?.scan(word, true, is_good_end) {
+            Scan::Found(index) => self.lines.get(index).filter(|line| !line.has_look_around).map(Some),
+            Scan::NotFound => Some(None),
+            Scan::Undecided => None,
+        }
     }
 
     /// A line that matches.
@@ -148,7 +163,10 @@ impl PatternSet {
             failed.extend((!matches).then_some(index));
             matches
         };
-        match self.automaton.as_ref().map_or(Scan::Undecided, |automaton| automaton.scan(query.text, accepts))
+        match self
+            .automaton
+            .as_ref()
+            .map_or(Scan::Undecided, |automaton| automaton.scan(query.text, false, accepts))
         {
             Scan::Found(index) => self.lines.get(index),
             Scan::NotFound => None,

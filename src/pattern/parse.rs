@@ -217,7 +217,7 @@ impl<'a> Parser<'a> {
     fn group_name(&mut self, start: usize) -> Parsed<()> {
         let name = self.text.after(self.at).split('>').next().unwrap_or_default();
         self.at += name.len();
-        let is_identifier = name.starts_with(|first: char| !first.is_numeric())
+        let is_identifier = name.starts_with(|first: char| !in_category('d', first, false))
             && name.chars().all(|character| in_category('w', character, false));
         if !self.eat('>') || !is_identifier || self.group_names.contains(&name) {
             return self.invalid(start, "a group's name is missing, malformed or used twice");

@@ -1,4 +1,4 @@
-//! One line as a graph of states, for what a DFA cannot do.
+//! One line as a graph of states, which both the DFA and the simulation run.
 
 use super::class::Class;
 use super::node::{Anchor, Node};

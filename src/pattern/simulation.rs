@@ -22,7 +22,7 @@ pub struct Pass {
     pub holes: Holes,
     pub runs_backward: bool,
     pub begins: Begins,
-    /// Bytes whose letters and digits only a literal may match.
+    /// Bytes that only a literal may match. Dots are left out, as people rarely escape them.
     pub spelled: Range<usize>,
 }
 
@@ -106,7 +106,7 @@ impl<'a> Simulation<'a> {
                 }
             }
             let Some(character) = next else { return false };
-            let must_spell = pass.spelled.contains(&at) && character.is_alphanumeric();
+            let must_spell = pass.spelled.contains(&at) && character != '.';
             for id in waiting.drain(..) {
                 if may_vanish {
                     stack.push(id);

@@ -36,13 +36,25 @@ fn free<'p>(reason: &'static str) -> Verdict<'p> {
     Verdict::new(Allow, Why::Free(reason), None)
 }
 
+fn unrestricted<'p>(access: Access) -> Verdict<'p> {
+    free(match access {
+        Access::Change | Access::Remove => {
+            "the write follows its program, as PERMISSIONS_DENY_PATHS does not forbid it"
+        }
+        _ => "the read is not restricted by PERMISSIONS_DENY_PATHS",
+    })
+}
+
 impl<'p, 'a> Judge<'p, 'a> {
     pub fn verdict(&self, action: &Action<'a>) -> Verdict<'p> {
         let (rules, origin) = (self.rules, action.origin);
         match action.deed {
             Deed::Run(run) => self.run(run, origin),
             Deed::File { path, directories, access } => {
-                let directories = if path.starts_with('/') { &[""] } else { directories };
+                let directories = if path.byte(0) == b'/' { &[""] } else { directories };
+                if let [directory] = directories {
+                    return self.file(directory, path, access, origin);
+                }
                 let verdicts = directories.iter().map(|directory| self.file(directory, path, access, origin));
                 verdicts
                     .max_by_key(Verdict::weight)
@@ -171,7 +183,11 @@ impl<'p, 'a> Judge<'p, 'a> {
     fn file(&self, directory: &'a str, path: &'a str, access: Access, origin: Origin) -> Verdict<'p> {
         let (rules, Matcher { arena, budget }) = (self.rules, self.matcher);
         budget.spend(2 * (directory.len() + path.len()));
-        let has_globs = rules.first_set(&[DenyPaths, WritePaths]).is_some();
+        let has_globs = rules.is_set(DenyPaths) || access == Access::Write && rules.is_set(WritePaths);
+        let may_be_credential = || credentials::may_be_in(path) || credentials::may_be_in(directory);
+        if access != Access::Write && !has_globs && self.disk.is_none() && !may_be_credential() {
+            return unrestricted(access);
+        }
         let base = |path: &'a str| if has_globs { path::resolve("", path, arena) } else { &[] };
         let mut bases = Bases { workspace: base(self.workspace), home: base(self.home) };
         let mut components = path::resolve(directory, path, arena);
@@ -193,12 +209,7 @@ impl<'p, 'a> Judge<'p, 'a> {
         }
         let is_computed = || components.iter().any(|name| path::may_climb(name));
         match (access, rules.any_shell.filter(|_| origin != Origin::Request), rules.switch(AllowWrite)) {
-            (Access::Change | Access::Remove, ..) => {
-                free("the path is not restricted by PERMISSIONS_DENY_PATHS")
-            }
-            (Access::Name | Access::Read | Access::Filter, ..) => {
-                free("reads are allowed unless PERMISSIONS_DENY_PATHS forbids them")
-            }
+            _ if access != Access::Write => unrestricted(access),
             (Access::Write, Some(valve), _) => allowed(valve),
             _ if is_computed() => self.refused(
                 Why::Unclear("the file that it writes is only known at run time"),
@@ -234,7 +245,8 @@ impl<'p, 'a> Judge<'p, 'a> {
             && let Some(rule) =
                 paths::denying(&self.rules.deny_paths, path, bases, reach, self.matcher.budget)
         {
-            let why = if has(hole::within) { Why::MaybeListed } else { Why::Listed };
+            let why =
+                if reach != Reach::Surely && has(hole::within) { Why::MaybeListed } else { Why::Listed };
             return Some(Verdict::new(Deny, why, DenyPaths).by_line(&rule.source));
         }
         self.broken(&[DenyPaths]).or_else(|| {

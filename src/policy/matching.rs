@@ -19,9 +19,9 @@ pub struct Matcher<'a> {
 
 /// The letters that a name starts with, which is as much as a pattern for a family (`python\S*`) can spell.
 pub fn stem(name: &str) -> &str {
-    let name = name.trim_start_matches(|first: char| !first.is_alphanumeric());
-    let length = name.find(|next: char| !next.is_alphabetic()).filter(|&length| length > 0);
-    name.before(length.unwrap_or(name.len()))
+    let rest = name.trim_start_matches(['-', '/', '.']);
+    let stem = rest.before(rest.bytes().take_while(u8::is_ascii_alphabetic).count());
+    if stem.is_empty() { name } else { stem }
 }
 
 fn has_word(layers: &[Layer], is_wanted: impl Fn(&crate::argument::Argument) -> bool) -> bool {
@@ -34,6 +34,17 @@ fn is_same_in_all_detail(layers: &[Layer]) -> bool {
             && layer.words.first().is_none_or(|name| !name.text.contains('/'))
     };
     layers.iter().all(|layer| is_plain(layer) && (layers.len() < 3 || !layer.is_transparent))
+}
+
+/// The program's name, if every view of the command starts with it and goes on. It often settles the matter.
+fn plain_name<'a>(layers: &[Layer<'a>]) -> Option<&'a str> {
+    let layer = layers.first().filter(|layer| layer.program.is_some())?;
+    let [name, next, ..] = layer.words else { return None };
+    let is_plain = name.typed.len() == name.text.len()
+        && name.typed.as_ptr() == name.text.as_ptr()
+        && !name.text.has(b'/');
+    let may_stand_alone = next.splits || matches!(layer.mark(1), Mark::Unseen | Mark::Global);
+    (is_plain && !may_stand_alone).then_some(name.text)
 }
 
 impl Matcher<'_> {
@@ -72,6 +83,12 @@ impl Matcher<'_> {
         if set.is_empty() {
             return None;
         }
+        plain_name(layers)
+            .and_then(|name| set.settled_by(name, false))
+            .unwrap_or_else(|| self.denying_in_full(set, layers))
+    }
+
+    fn denying_in_full<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
         let details = [Detail::Usual, Detail::Bare, Detail::Verbatim];
         let details = details.into_iter().take(if is_same_in_all_detail(layers) { 1 } else { 3 });
         let climbs = has_word(layers, |word| !word.is_computed && may_climb(word));
@@ -96,7 +113,22 @@ impl Matcher<'_> {
         target: usize,
         required: Option<Spelling>,
     ) -> Option<&'p Pattern> {
-        let layer = layers.get(target).filter(|_| !set.is_empty())?;
+        if set.is_empty() {
+            return None;
+        }
+        let name = plain_name(layers).filter(|_| target == 0 && required.is_none());
+        name.and_then(|name| set.settled_by(name, true))
+            .unwrap_or_else(|| self.allowing_in_full(set, layers, target, required))
+    }
+
+    fn allowing_in_full<'p>(
+        &self,
+        set: &'p PatternSet,
+        layers: &[Layer],
+        target: usize,
+        required: Option<Spelling>,
+    ) -> Option<&'p Pattern> {
+        let layer = layers.get(target)?;
         let name = layer.words.first().map_or("", |name| name.text);
         let word = |word: usize, text| Spelling { layer: target, word, text: stem(text) };
         // Seen verbatim, `/bin/rm` would get past `(?!rm)`. So a pattern must spell what only that view has.

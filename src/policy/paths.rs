@@ -129,6 +129,15 @@ impl PathRule {
             {
                 return Some(depth);
             } else if name.is_none() {
+                // To open `a` is to open all of `a/**` or `a/*`.
+                let named =
+                    self.segments.iter().rposition(|glob| glob.as_ref().is_some_and(|glob| !glob.is_star()));
+                if is_directory
+                    && named.map_or(self.base != Base::Anywhere, |last| states >> (last + 1) & 1 == 1)
+                    && counts(depth)
+                {
+                    return Some(depth);
+                }
                 break;
             } else if next == 0 {
                 return None;

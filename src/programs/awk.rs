@@ -69,11 +69,20 @@ fn without_literals(program: &str) -> Option<String> {
                 }
             }
             code.push_str("\"\"");
-        } else if character == '#' || character == '/' && program.matches('/').nth(1).is_some() {
+        } else if character == '#'
+            || character == '/' && !ends_in_operand(before) && characters.as_str().contains('/')
+        {
             return None;
         } else {
             code.push(character);
         }
     }
     Some(code)
+}
+
+/// Whether a `/` after this code can only divide.
+fn ends_in_operand(code: &str) -> bool {
+    let word = code.rsplit(|c: char| !c.is_ascii_alphanumeric() && c != '_').next().unwrap_or_default();
+    let keywords = ["print", "printf", "return", "case", "else", "do", "in", "length", "getline", "exit"];
+    code.ends_with(']') || !word.is_empty() && !keywords.iter().any(|keyword| word.ends_with(keyword))
 }

@@ -1,6 +1,6 @@
 //! What a GNU sed script does besides editing its input.
 
-use crate::hole::NUMBER;
+use crate::hole::text::NUMBER;
 use crate::text::Slices;
 
 pub enum Effect<'a> {
@@ -56,10 +56,9 @@ impl<'a> Scanner<'a> {
 
     fn address(&mut self) -> Option<()> {
         // A number that is known only at run time is still a number.
-        let is_numeric =
-            |character: char| matches!(character, '0'..='9' | '$' | '+' | '~' | ' ' | '\t' | NUMBER);
-        let rest = self.script.after(self.at);
-        self.at += rest.len() - rest.trim_start_matches(is_numeric).len();
+        self.skip(|byte| {
+            matches!(byte, b'0'..=b'9' | b'$' | b'+' | b'~' | b' ' | b'\t') || byte > 0x7f && NUMBER.has(byte)
+        });
         let delimiter = if self.eat(b'\\') {
             self.next()?
         } else if self.eat(b'/') {

@@ -38,7 +38,7 @@ pub struct Usage<'a> {
 
 impl<'a> Usage<'a> {
     pub fn of(program: &'static Program, arguments: &'a [Argument<'a>], arena: &'a Bump) -> Self {
-        let uses = Vec::with_capacity_in(arguments.len() + 1, arena);
+        let uses = Vec::with_capacity_in(arguments.len().min(16), arena);
         let (computed_option, unknown_option) = (None, None);
         let mut usage = Self {
             uses,
@@ -65,7 +65,7 @@ impl<'a> Usage<'a> {
 
     fn split(&mut self) {
         let syntax = self.program.row.syntax;
-        let mut reads_options = syntax != Syntax::Operands;
+        let (mut reads_options, mut roles) = (syntax != Syntax::Operands, self.program.row.operands.iter());
         while let Some(word) = self.take() {
             let was_unsure = std::mem::take(&mut self.is_unsure);
             let is_bundle = syntax == Syntax::Bundled && self.next == 1 && !word.is_option();
@@ -76,9 +76,12 @@ impl<'a> Usage<'a> {
                 let (start, end) = (self.next - 1, self.next);
                 self.uses.push(Use { role: Role::Text, value: word, option: "", start, end });
                 reads_options &= syntax != Syntax::OptionsFirst;
+                if roles.next().is_some_and(|role| role.takes_the_rest()) && !self.has_option(Role::Lists) {
+                    return;
+                }
             } else if word.text == "--" {
                 reads_options = syntax == Syntax::Words || was_unsure && syntax != Syntax::OptionsFirst;
-            } else if syntax == Syntax::Words || word.text.starts_with("--") {
+            } else if syntax == Syntax::Words || word.text.byte(1) == b'-' && !is_bundle {
                 self.whole_word(word, was_unsure);
             } else {
                 self.is_unsure = was_unsure;
@@ -235,9 +238,9 @@ impl<'a> Usage<'a> {
             roles => roles,
         };
         let mut count = 0;
-        let last_start = self.uses.iter().rev().find(|one| one.option.is_empty()).map(|one| one.start);
-        let mut used = self.uses.len();
-        for (index, operand) in self.uses.iter_mut().enumerate().filter(|(_, one)| one.option.is_empty()) {
+        let last_start =
+            row.last.and_then(|_| self.uses.iter().rfind(|one| one.option.is_empty())).map(|one| one.start);
+        for operand in self.uses.iter_mut().filter(|one| one.option.is_empty()) {
             operand.role = roles.get(count).or(roles.last()).copied().unwrap_or(Role::Text);
             if let Some(role) = row.last.filter(|_| count > 0 && Some(operand.start) == last_start) {
                 operand.role = role;
@@ -245,11 +248,9 @@ impl<'a> Usage<'a> {
             count += 1;
             if operand.role.takes_the_rest() {
                 operand.end = self.arguments.len();
-                used = index + 1;
-                break;
             }
         }
-        self.uses.truncate(used);
+
         if let Some(role) = row.alone.filter(|_| count == 0 && !self.has_option(Role::Lists)) {
             let (value, end) = (Argument::literal("", ""), self.arguments.len());
             self.uses.push(Use { role, value, option: "", start: end, end });

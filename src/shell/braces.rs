@@ -57,7 +57,10 @@ fn assemble<'a>(
         }
         let extends_name = matches!(assembled.last(), Some(Part::Parameter { parameter, .. })
             if !parameter.typed.ends_with('}') && (name_length(&text) > 0 || text.byte(0).is_ascii_digit()));
-        if has_changed && (extends_name || text.contains('$')) {
+        if has_changed && extends_name
+            || text.contains('$')
+                && (has_changed || parts.iter().any(|part| matches!(part, Part::Parameter { .. })))
+        {
             return Err(UNCERTAIN);
         }
         if !text.is_empty() {
@@ -85,7 +88,7 @@ fn expand_atoms(mut rest: &[Atom], depth: usize, budget: &Budget) -> Words {
         let mut product = Vec::new();
         for word in &words {
             for choice in &choices {
-                if !budget.spend(32 + 4 * (word.len() + prefix.len() + choice.len())) {
+                if !budget.spend(256 + 8 * (word.len() + prefix.len() + choice.len())) {
                     return Err(TOO_MUCH_WORK);
                 }
                 product.push([word, prefix, choice].concat());
@@ -103,7 +106,7 @@ fn first_group(atoms: &[Atom], budget: &Budget) -> Result<Option<(usize, usize)>
     for open in (0..atoms.len()).filter(|&at| is(at, '{') && !(at == 0 && is(1, '}'))) {
         let (mut level, mut is_group) = (0_usize, false);
         for at in open + 1..atoms.len() {
-            if !budget.spend(2) {
+            if !budget.spend(4) {
                 return Err(TOO_MUCH_WORK);
             } else if is(at, '}') && level == 0 && is_group {
                 // After an escaped blank, bash leaves `{}` alone, and that blank cannot be seen from here.

@@ -1,6 +1,7 @@
 //! Lists, pipelines and simple commands.
 
-use super::reader::{Keyword, Read, Reader, is_delimiter};
+use super::bytes::is_delimiter;
+use super::reader::{Items, Keyword, Read, Reader};
 use super::syntax::{Assignment, Command, CommandKind, Element, Form, List, Part, Pipeline, Separator, Word};
 use super::words::name_length;
 use crate::text::Slices;
@@ -12,6 +13,11 @@ impl<'a> Reader<'a> {
     /// Reads up to whatever cannot start a command.
     pub(super) fn list(&mut self) -> Read<'a, List<'a>> {
         let mut list = self.items();
+        self.pipelines(&mut list)?;
+        Ok(list.into_bump_slice())
+    }
+
+    pub(super) fn pipelines(&mut self, list: &mut Items<'a, Pipeline<'a>>) -> Read<'a, ()> {
         let mut needs_more = false;
         while self.starts_command()? {
             let mut pipeline = self.pipeline()?;
@@ -27,7 +33,7 @@ impl<'a> Reader<'a> {
                 break;
             }
         }
-        if needs_more { self.unexpected() } else { Ok(list.into_bump_slice()) }
+        if needs_more { self.unexpected() } else { Ok(()) }
     }
 
     fn starts_command(&mut self) -> Read<'a, bool> {
@@ -76,7 +82,7 @@ impl<'a> Reader<'a> {
                 return Ok(pipeline);
             }
         }
-        let mut commands = self.items();
+        let mut commands = Items::with_capacity_in(2, self.arena);
         loop {
             commands.push(self.command()?);
             if self.skip_blanks() != b'|' || self.peek_second() == b'|' {
@@ -109,9 +115,20 @@ impl<'a> Reader<'a> {
     pub(super) fn simple_command(&mut self) -> Read<'a, Command<'a>> {
         let (start, mut end) = (self.at, self.at);
         let (mut assignments, mut redirects) = (self.items(), self.items());
-        let mut words = super::reader::Items::with_capacity_in(4, self.arena);
+        let mut words = Items::with_capacity_in(6, self.arena);
         loop {
-            self.skip_blanks();
+            if matches!(self.skip_blanks(), 0 | b'\n' | b'|') {
+                break;
+            }
+            let word_start = self.at;
+            if let Some(text) = self.plain_word() {
+                if !words.is_empty() || !text.has(b'=') {
+                    words.push(Word { typed: text, form: Form::Plain(text) });
+                    end = self.at;
+                    continue;
+                }
+                self.at = word_start;
+            }
             if let Some(redirect) = self.redirect()? {
                 redirects.push(redirect);
             } else if !self.starts_word() {

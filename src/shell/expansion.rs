@@ -1,18 +1,14 @@
 //! What starts with `$` or a backtick: parameters, substitutions and arithmetic.
 
 use super::reader::{Read, Reader};
-use super::syntax::{List, Operation, Parameter, Part, ReadError};
+use super::syntax::{List, Operation, Parameter, Part};
 use super::words::Parts;
+use crate::limits::{NESTING, TOO_DEEP};
 use bumpalo::collections::String as ArenaString;
 
 const SPECIAL_PARAMETERS: &[u8] = b"@*#?-$!";
 
 impl<'a> Reader<'a> {
-    /// An error in text whose end is already known, which no further line can mend.
-    pub(super) fn final_error(error: ReadError<'a>) -> ReadError<'a> {
-        ReadError { is_unfinished: false, ..error }
-    }
-
     pub(super) fn dollar(&mut self, is_quoted: bool) -> Read<'a, Part<'a>> {
         let start = self.at;
         self.at += 1;
@@ -106,7 +102,7 @@ impl<'a> Reader<'a> {
         let typed = self.since(start + 1);
         self.at += 1;
         let script = if script == typed { typed } else { script.into_bump_str() };
-        let list = self.inner(script).nested(Self::script).map_err(Self::final_error)?;
+        let list = self.inner(script).nested(Self::script)?;
         Ok(Part::Command { list, is_quoted })
     }
 
@@ -151,6 +147,7 @@ impl<'a> Reader<'a> {
                     continue;
                 }
                 byte if in_quotes && (byte == opener || byte == closer) => return self.unsupported(),
+                _ if depth > NESTING => return self.fail(TOO_DEEP),
                 byte if byte == closer && depth == 0 => {
                     self.at += 1;
                     return Ok(parts.into_bump_slice());

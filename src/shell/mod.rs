@@ -3,6 +3,7 @@
 //! Nodes borrow their text from the input, so a node's place is where its slice lies.
 
 pub mod braces;
+mod bytes;
 mod commands;
 mod compound;
 mod condition;
@@ -12,6 +13,6 @@ mod redirect;
 mod syntax;
 mod words;
 
-pub use reader::{Dialect, first_command_length, read};
+pub use reader::{Dialect, Script, first_command_length, read};
 pub use syntax::*;
 pub use words::{is_name, name_length};

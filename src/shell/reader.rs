@@ -1,12 +1,13 @@
 //! The reader's cursor: bytes, blanks, line continuations, keywords and errors.
 
+use super::bytes::{is_delimiter, is_plain};
 use super::redirect::PendingDocument;
 use super::syntax::{List, ReadError};
 use crate::limits::{NESTING, TOO_DEEP};
 use crate::text::Slices;
 use bumpalo::Bump;
 
-pub(super) type Read<'a, T> = Result<T, ReadError<'a>>;
+pub(super) type Read<'a, T> = Result<T, &'a ReadError<'a>>;
 pub(super) type Items<'a, T> = bumpalo::collections::Vec<'a, T>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,15 +31,24 @@ pub(super) struct Reader<'a> {
     pub stops_at_line: bool,
 }
 
-/// Reads a whole script. `depth` is how deeply it is nested in other scripts.
-pub fn read<'a>(text: &'a str, dialect: Dialect, depth: usize, arena: &'a Bump) -> Read<'a, List<'a>> {
-    let mut reader = Reader::new(text, dialect, depth, arena);
+/// The commands that could be read, and the error that came after them. Bash runs those before it meets it.
+pub struct Script<'a> {
+    pub list: List<'a>,
+    pub error: Option<&'a ReadError<'a>>,
+}
+
+/// `depth` is how deeply the script is nested in others.
+pub fn read<'a>(text: &'a str, dialect: Dialect, depth: usize, arena: &'a Bump) -> Script<'a> {
     // Bash drops NUL and uses the other two as its own marks, so it would not see what we see.
-    if let Some(at) = memchr::memchr3(0, 1, 0x7f, text.as_bytes()) {
-        reader.at = at;
-        return reader.fail("it holds a NUL or another control byte that bash would drop");
+    let end = memchr::memchr3(0, 1, 0x7f, text.as_bytes());
+    let mut reader = Reader::new(text.before(end.unwrap_or(text.len())), dialect, depth, arena);
+    let mut list = Items::with_capacity_in(1, arena);
+    let mut error = reader.pipelines(&mut list).and_then(|()| reader.expect_end()).err();
+    if let Some(end) = end {
+        let cause = "it holds a NUL or another control byte that bash would drop";
+        error = Some(arena.alloc(ReadError { cause, place: text.after(end), is_unfinished: false }));
     }
-    reader.script()
+    Script { list: list.into_bump_slice(), error }
 }
 
 /// The length of the lines that make up the first command, or `None` if it has no end or is not valid.
@@ -50,10 +60,6 @@ pub fn first_command_length(text: &str, arena: &Bump) -> Option<usize> {
         Err(error) if error.is_unfinished => None,
         Err(_) => Some(reader.at),
     }
-}
-
-pub(super) fn is_delimiter(byte: u8) -> bool {
-    matches!(byte, 0 | b' ' | b'\t' | b'\n' | b';' | b'&' | b'|' | b'(' | b')' | b'<' | b'>')
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -95,19 +101,22 @@ impl<'a> Reader<'a> {
 
     pub fn script(&mut self) -> Read<'a, List<'a>> {
         let list = self.list()?;
-        if self.peek() == 0 { Ok(list) } else { self.unexpected() }
+        self.expect_end().map(|()| list)
+    }
+
+    fn expect_end(&mut self) -> Read<'a, ()> {
+        if self.peek() == 0 { Ok(()) } else { self.unexpected() }
     }
 
     pub fn items<T>(&self) -> Items<'a, T> {
         Items::new_in(self.arena)
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn raw(&self) -> u8 {
         self.text.byte(self.at)
     }
 
-    #[inline]
     fn past_continuations(&self, mut at: usize) -> usize {
         while self.text.byte(at) == b'\\' && self.text.byte(at + 1) == b'\n' {
             at += 2;
@@ -116,9 +125,10 @@ impl<'a> Reader<'a> {
     }
 
     /// The next byte, past any line continuations. Zero at the end.
-    #[inline]
     pub fn peek(&mut self) -> u8 {
-        self.at = self.past_continuations(self.at);
+        if self.raw() == b'\\' {
+            self.at = self.past_continuations(self.at);
+        }
         self.raw()
     }
 
@@ -127,11 +137,13 @@ impl<'a> Reader<'a> {
         self.text.byte(self.past_continuations(self.at + 1))
     }
 
-    #[inline]
+    /// Rust 1.95 and 1.96 miscompile the shorter `at += usize::from(found)` (rust-lang/rust#158206).
     pub fn eat(&mut self, byte: u8) -> bool {
-        let found = self.peek() == byte;
-        self.at += usize::from(found);
-        found
+        if self.peek() != byte {
+            return false;
+        }
+        self.at += 1;
+        true
     }
 
     pub fn eat_pair(&mut self, first: u8, second: u8) -> bool {
@@ -151,20 +163,46 @@ impl<'a> Reader<'a> {
         self.text.as_bytes().get(self.at..).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn take_while(&mut self, wanted: impl Fn(u8) -> bool) -> &'a str {
         let start = self.at;
-        self.at += self.rest().iter().take_while(|&&byte| wanted(byte)).count();
+        let bytes = self.text.as_bytes();
+        let mut at = start;
+        while let Some(&byte) = bytes.get(at)
+            && wanted(byte)
+        {
+            at += 1;
+        }
+        self.at = at;
         self.since(start)
     }
 
+    /// Takes the rest of the line, without its line break.
+    pub fn line_text(&mut self) -> &'a str {
+        let start = self.at;
+        self.at += memchr::memchr(b'\n', self.rest()).unwrap_or(self.rest().len());
+        self.since(start)
+    }
+
+    /// Takes a word of plain bytes that ends at a blank or at the end, if one starts here. Most do.
+    #[inline(always)]
+    pub fn plain_word(&mut self) -> Option<&'a str> {
+        let start = self.at;
+        let word = self.take_while(is_plain);
+        if !word.is_empty() && matches!(self.raw(), 0 | b' ' | b'\n') {
+            return Some(word);
+        }
+        self.at = start;
+        None
+    }
+
     /// Skips blanks and a comment, and gives the byte that follows.
-    #[inline]
     pub fn skip_blanks(&mut self) -> u8 {
         loop {
-            match self.peek() {
+            match self.raw() {
                 b' ' | b'\t' => self.at += 1,
-                b'#' => _ = self.take_while(|byte| byte != b'\n'),
+                b'\\' if self.text.byte(self.at + 1) == b'\n' => self.at += 2,
+                b'#' => _ = self.line_text(),
                 byte => return byte,
             }
         }
@@ -182,11 +220,15 @@ impl<'a> Reader<'a> {
 
     /// The reserved word that starts here, and where it ends.
     pub fn keyword(&self) -> Option<(Keyword, usize)> {
+        if !matches!(self.raw(), b'c'..=b'f' | b'i' | b's'..=b'u' | b'w' | b'!' | b'[' | b'\\' | b']' | b'{' | b'}')
+        {
+            return None;
+        }
         let (mut letters, mut length, mut at) = ([0; 8], 0, self.past_continuations(self.at));
         while !is_delimiter(self.text.byte(at)) {
             *letters.get_mut(length)? = self.text.byte(at);
             length += 1;
-            at = self.past_continuations(at + 1);
+            at = if self.text.byte(at + 1) == b'\\' { self.past_continuations(at + 1) } else { at + 1 };
         }
         let keyword = match letters.get(..length)? {
             b"if" => Keyword::If,
@@ -244,28 +286,33 @@ impl<'a> Reader<'a> {
     }
 
     #[cold]
-    pub fn error(&self, cause: &'static str) -> ReadError<'a> {
+    fn error(&self, cause: &'static str, is_unfinished: bool) -> &'a ReadError<'a> {
         let rest = self.text.after(self.at);
         let place =
             if rest.trim().is_empty() { self.text.trim_end().lines().last() } else { rest.lines().next() };
-        ReadError { cause, place: place.unwrap_or(rest), is_unfinished: false }
+        self.arena.alloc(ReadError { cause, place: place.unwrap_or(rest), is_unfinished })
     }
 
     pub fn fail<T>(&self, cause: &'static str) -> Read<'a, T> {
-        Err(self.error(cause))
+        Err(self.error(cause, false))
     }
 
     /// The text ended inside something that began at `start`.
     pub fn unclosed<T>(&mut self, start: usize, cause: &'static str) -> Read<'a, T> {
         self.at = start;
-        Err(ReadError { is_unfinished: true, ..self.error(cause) })
+        Err(self.error(cause, self.stops_at_line))
     }
 
     pub fn unexpected<T>(&mut self) -> Read<'a, T> {
+        Err(self.syntax_error())
+    }
+
+    #[cold]
+    fn syntax_error(&self) -> &'a ReadError<'a> {
         if self.at >= self.text.len() {
-            return self.unclosed(self.at, "it has a syntax error: the text ends too soon");
+            return self.error("it has a syntax error: the text ends too soon", self.stops_at_line);
         }
-        self.fail("it has a syntax error")
+        self.error("it has a syntax error", false)
     }
 
     /// Valid bash, but of a kind whose meaning depends on quirks of its parser.

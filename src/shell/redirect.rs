@@ -129,7 +129,7 @@ impl<'a> Reader<'a> {
             document.body.set(if document.is_quoted {
                 self.arena.alloc([Part::Quoted(text)])
             } else {
-                self.inner(text).nested(Reader::document_body).map_err(Self::final_error)?
+                self.inner(text).nested(Reader::document_body)?
             });
         }
         Ok(())
@@ -139,7 +139,14 @@ impl<'a> Reader<'a> {
         let start = self.at;
         let is_verbatim = document.is_quoted && !document.strips_tabs;
         let mut edited = ArenaString::new_in(self.arena);
+        let first = document.delimiter.byte(0);
         let end = loop {
+            // Only a line that starts like the delimiter can end the body.
+            if is_verbatim && first != 0 && self.raw() != first {
+                let starts_line = |&at: &usize| self.text.byte(self.at + at - 1) == b'\n';
+                self.at +=
+                    memchr::memchr_iter(first, self.rest()).find(starts_line).unwrap_or(self.rest().len());
+            }
             let line_start = self.at;
             if line_start >= self.text.len() {
                 if self.stops_at_line {
@@ -174,10 +181,9 @@ impl<'a> Reader<'a> {
     }
 
     fn line(&mut self) -> &'a str {
-        let start = self.at;
-        let end = memchr::memchr(b'\n', self.rest()).map_or(self.text.len(), |length| start + length);
-        self.at = self.text.len().min(end + 1);
-        self.text.between(start, end)
+        let line = self.line_text();
+        self.at = self.text.len().min(self.at + 1);
+        line
     }
 
     /// A line with its continuations, which bash joins before it looks for the delimiter.

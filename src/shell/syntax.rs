@@ -6,7 +6,7 @@ use std::cell::Cell;
 pub struct ReadError<'a> {
     pub cause: &'static str,
     pub place: &'a str,
-    /// More text could have completed the command.
+    /// While looking for the first command: more text could have completed it.
     pub is_unfinished: bool,
 }
 

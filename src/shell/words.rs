@@ -1,6 +1,7 @@
 //! Words and quotes.
 
-use super::reader::{Items, Read, Reader, is_delimiter};
+use super::bytes::{is_delimiter, is_name_byte, is_plain};
+use super::reader::{Items, Read, Reader};
 use super::syntax::{Form, Part, Word};
 use crate::text::Slices;
 use bumpalo::collections::String as ArenaString;
@@ -17,28 +18,6 @@ pub(super) enum Context {
 }
 
 const UNCLOSED_QUOTE: &str = "it has a syntax error: a quote is not closed";
-
-/// The bytes that mean nothing to bash anywhere in a word.
-static IS_PLAIN: [bool; 256] = {
-    let mut table = [true; 256];
-    let mut special: &[u8] = b"\0 \t\n;&|()<>'\"\\$`*?[{~";
-    while let [byte, rest @ ..] = special {
-        if let (_, [entry, ..]) = table.split_at_mut(*byte as usize) {
-            *entry = false;
-        }
-        special = rest;
-    }
-    table
-};
-
-#[inline]
-fn is_plain(byte: u8) -> bool {
-    IS_PLAIN.get(usize::from(byte)) == Some(&true)
-}
-
-fn is_name_byte(byte: u8) -> bool {
-    byte.is_ascii_alphanumeric() || byte == b'_'
-}
 
 /// The length of the variable name that the text starts with.
 pub fn name_length(text: &str) -> usize {

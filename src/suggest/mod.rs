@@ -11,10 +11,10 @@ use crate::programs::{Language, Risk};
 use crate::request::{Context, Request};
 use crate::text::excerpt;
 use crate::valves::{Fix, Valve, Valves};
-use crate::web::Target;
+use crate::web::{self, Target};
 use bumpalo::Bump;
+use rustc_hash::FxHashMap;
 use serde::Serialize;
-use std::collections::BTreeMap;
 
 /// A longer pattern for one command is no longer readable, so its general one is offered.
 const LONGEST_EXACT: usize = 100;
@@ -109,17 +109,16 @@ fn remedy(policy: &Policy, action: &Action, verdict: &Verdict, scope: Scope) -> 
         }
         (Why::Unlisted | Why::Guarded(_), Deed::Fetch { url, by, .. }) => match Target::of(url, by.is_some())
         {
-            Some(Target { host: Some(host), .. }) if !crate::web::is_private(&host) => {
+            Some(Target { host: Some(host), .. }) if !web::is_private(&host) => {
                 Remedy::Add(Valve::UrlAllowHosts, host.to_string())
             }
-            Some(Target { host: Some(host), port: Some(port), .. }) if is_narrowest => {
+            Some(Target { host: Some(host), port: Some(port), .. })
+                if is_narrowest && !web::is_link_local(&host) =>
+            {
                 Remedy::Add(Valve::UrlAllowHosts, format!("{host}:{port}"))
             }
             _ => Remedy::Distrust("it reaches a private host, or one that cannot be told"),
         },
-        (Why::Credential | Why::MaybeCredential, _) if is_narrowest => {
-            Remedy::Add(Valve::AllowSecrets, String::new())
-        }
         (Why::Credential | Why::MaybeCredential, _) => Remedy::Distrust("it touches a credential"),
         (Why::Listed | Why::MaybeListed | Why::BrokenList, _) => {
             Remedy::Distrust("a deny or ask list stands above any approval")
@@ -169,13 +168,10 @@ pub fn fix(policy: &Policy, request: &Request) -> Option<Fix> {
         // A first entry would refuse every other host.
         if valve == Valve::UrlAllowHosts && valves.items(valve).next().is_none() {
             valves.add(valve, "*");
+            steps.push("keep public hosts open with *".into());
         }
         if valves.add(valve, &line) {
-            steps.push(if line.is_empty() {
-                format!("turn on {}", valve.name())
-            } else {
-                format!("add {} to {}", excerpt(&line), valve.name())
-            });
+            steps.push(format!("add {} to {}", excerpt(&line), valve.name()));
         }
         goal = goal.max(if valve == Valve::ShellAskPattern { Outcome::Ask } else { Outcome::Allow });
     }
@@ -191,8 +187,10 @@ pub fn fix(policy: &Policy, request: &Request) -> Option<Fix> {
 /// Learns from a log, one request at a time.
 #[derive(Default)]
 pub struct Learner {
-    lines: BTreeMap<(Valve, String), usize>,
-    left_out: BTreeMap<&'static str, LeftOut>,
+    added: Vec<Added>,
+    /// The place of each line in `added`.
+    places: FxHashMap<String, usize>,
+    left_out: Vec<LeftOut>,
 }
 
 impl Learner {
@@ -203,23 +201,28 @@ impl Learner {
         }
         for (remedy, example) in remedies {
             match remedy {
-                Remedy::Add(valve, line) => *self.lines.entry((valve, line)).or_default() += 1,
+                Remedy::Add(valve, line) => {
+                    let place =
+                        *self.places.entry([valve.name(), &line].concat()).or_insert(self.added.len());
+                    match self.added.get_mut(place) {
+                        Some(known) => known.count += 1,
+                        None => self.added.push(Added { valve, line, count: 1 }),
+                    }
+                }
                 Remedy::LeaveOut(why) | Remedy::Distrust(why) => {
-                    self.left_out.entry(why).or_insert(LeftOut { why, example, count: 0 }).count += 1;
+                    match self.left_out.iter_mut().find(|known| known.why == why) {
+                        Some(known) => known.count += 1,
+                        None => self.left_out.push(LeftOut { why, example, count: 1 }),
+                    }
                 }
             }
         }
     }
 
     pub fn finish(self, policy: &Policy) -> Suggestion {
-        let (commands, others): (Vec<_>, Vec<_>) =
-            self.lines.into_iter().partition(|((valve, _), _)| *valve == Valve::ShellAllowPattern);
-        let commands = patterns::merge(commands.into_iter().map(|((_, line), count)| (line, count)));
-        let commands = commands.into_iter().map(|(line, count)| ((Valve::ShellAllowPattern, line), count));
-        let mut added: Vec<Added> =
-            commands.chain(others).map(|((valve, line), count)| Added { valve, line, count }).collect();
+        let mut added = patterns::merge(self.added);
         let mut valves = policy.valves().clone();
         added.retain(|one| valves.add(one.valve, &one.line));
-        Suggestion { valves, added, left_out: self.left_out.into_values().collect() }
+        Suggestion { valves, added, left_out: self.left_out }
     }
 }

@@ -1,12 +1,15 @@
 //! The pattern for one program, or why none is safe to propose.
 
+use super::Added;
 use crate::action::{Layer, Mark, Need, Run};
 use crate::argument::Argument;
 use crate::hole;
 use crate::programs::variables::{Influence, influence};
 use crate::programs::{Language, Program, Risk, Role, Syntax, UNKNOWN, Usage, Use, system_name};
 use crate::text::Slices;
+use crate::valves::Valve;
 use bumpalo::Bump;
+use rustc_hash::FxHashMap;
 
 pub const DELETES: &str = "it deletes or overwrites for good";
 pub const ELEVATES: &str = "it runs with other privileges, as sudo does";
@@ -17,7 +20,7 @@ const STEERS: &str = "it has an option or a variable that makes a program run ot
 
 /// Names that say "delete", for programs and subcommands that the table lacks.
 const DELETING_WORDS: &str =
-    "rm rmi remove delete del destroy prune purge uninstall drop wipe erase trash rimraf";
+    "rm rmi clean remove delete del destroy prune purge uninstall drop wipe erase trash rimraf";
 /// Python modules that run the code or the package named after them.
 const RUNNING_MODULES: &str =
     "pip ensurepip timeit pdb code runpy cProfile profile trace asyncio IPython uv pipx";
@@ -83,7 +86,11 @@ pub fn general(run: &Run) -> Result<String, &'static str> {
         {
             Err(DELETES)
         }
-        _ if program.name.is_empty() && layer.words.iter().take(named + 1).any(says_delete) => Err(DELETES),
+        _ if (program.name.is_empty() || program.row.risk == Risk::RunsProject)
+            && layer.words.iter().take(named + 1).any(says_delete) =>
+        {
+            Err(DELETES)
+        }
         _ if has(Role::Script) || has(Role::JoinedScript) || has(Role::RunsInput) => Err(INLINE_CODE),
         (_, Language::General) => interpreter(layer, &usage),
         (Risk::Downloads, _) if first_operand.is_some() => Err(DOWNLOADED_CODE),
@@ -129,8 +136,9 @@ fn is_tame(name: &str) -> bool {
 
 /// Any plain words, and only the options that were seen.
 fn with_known_options(layer: &Layer, named: usize) -> Option<String> {
-    let is_plain =
-        |text: &str| !text.is_empty() && text.chars().all(|c| c.is_alphanumeric() || "_./-".contains(c));
+    let is_plain = |text: &str| {
+        !text.is_empty() && text.chars().all(|c| c.is_ascii_alphanumeric() || "_./-".contains(c))
+    };
     let arguments = layer.words.get(named..).filter(|words| words.iter().all(|word| is_plain(word.text)))?;
     let options: String = arguments
         .iter()
@@ -147,8 +155,8 @@ fn interpreter(layer: &Layer, usage: &Usage) -> Result<String, &'static str> {
         return if asks_version { Ok(spell(layer, 2) + "$") } else { Err(INLINE_CODE) };
     };
     let (script, extension) = (one.value.text, one.value.text.rsplit('.').next().unwrap_or_default());
-    let is_local = script.trim_start_matches("./").starts_with(char::is_alphanumeric)
-        && script.chars().all(|c| c.is_alphanumeric() || "_./-".contains(c));
+    let is_local = script.trim_start_matches("./").starts_with(|first: char| first.is_ascii_alphanumeric())
+        && script.chars().all(|c| c.is_ascii_alphanumeric() || "_./-".contains(c));
     match one.option {
         _ if one.role == Role::Code
             || one.value.is_computed
@@ -166,23 +174,26 @@ fn interpreter(layer: &Layer, usage: &Usage) -> Result<String, &'static str> {
 }
 
 /// One line for patterns that differ only in a plain last word: `^git (add|diff)`.
-pub fn merge(lines: impl Iterator<Item = (String, usize)>) -> Vec<(String, usize)> {
-    let mut groups: std::collections::BTreeMap<String, (Vec<String>, usize)> = Default::default();
-    for (line, count) in lines {
-        let is_plain = line.after(1).chars().all(|c| c.is_ascii_alphanumeric() || c == ' ' || c == '-');
-        let split = if is_plain { line.rfind(' ').map_or(1, |space| space + 1) } else { line.len() };
-        let (words, total) = groups.entry(line.before(split).into()).or_default();
-        words.push(line.after(split).into());
-        *total += count;
+pub fn merge(lines: Vec<Added>) -> Vec<Added> {
+    let (mut merged, mut places): (Vec<Added>, FxHashMap<String, usize>) = Default::default();
+    for one in lines {
+        let is_plain = one.line.after(1).chars().all(|c| c.is_ascii_alphanumeric() || c == ' ' || c == '-');
+        let start = one.line.before(one.line.rfind(' ').unwrap_or(0) + 1);
+        let place = (is_plain && one.valve == Valve::ShellAllowPattern)
+            .then(|| *places.entry(start.into()).or_insert(merged.len()));
+        match place.and_then(|place| merged.get_mut(place)) {
+            Some(group) => {
+                let words = group.line.after(start.len()).trim_matches(['(', ')']);
+                group.line = format!("{start}({words}|{})", one.line.after(start.len()));
+                group.count += one.count;
+            }
+            None => merged.push(one),
+        }
     }
-    let join = |(start, (words, count)): (String, (Vec<String>, usize))| match words.as_slice() {
-        [word] => (start + word, count),
-        _ => (format!("{start}({})", words.join("|")), count),
-    };
-    groups.into_iter().map(join).collect()
+    merged
 }
 
 pub fn tool(name: &str) -> Result<String, &'static str> {
-    let deletes = name.split(|c: char| !c.is_alphanumeric()).any(|word| DELETING_WORDS.lists(word));
+    let deletes = name.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| DELETING_WORDS.lists(word));
     if deletes { Err(DELETES) } else { Ok(format!("^{}$", escape(name))) }
 }

@@ -22,10 +22,13 @@ impl<'a> Tracer<'a, '_> {
         if let Some(word) = call.usage.computed_option {
             let cause = "it is only known at run time, and could be an option that writes or runs code";
             let executes = call.program.all_options().iter().any(|option| option.role == Role::Executes);
-            if wraps || executes && word.splits {
-                self.hidden(word.typed, cause)?;
+            let typed = if word.typed.is_empty() { self.place } else { word.typed };
+            // What the shell inherited is not the agent's to choose.
+            let is_chosen = word.text.contains(|c| hole::is_hole(c) && c != hole::INHERITED);
+            if wraps || executes && word.splits && is_chosen {
+                self.hidden(typed, cause)?;
             } else if call.program.has_risky_options() {
-                self.unclear(word.typed, cause)?;
+                self.unclear(typed, cause)?;
             }
         }
         if let Some(word) = call.usage.unknown_option.filter(|_| wraps || call.program.has_risky_options()) {
@@ -46,8 +49,10 @@ impl<'a> Tracer<'a, '_> {
     fn effect(&mut self, call: &Call<'a>, one: &Use<'a>, layers: &'a [Layer<'a>]) -> Traced {
         let (value, row) = (&one.value, call.program.row);
         let typed = match call.arguments.get(one.start..one.end) {
-            Some([word]) => word.typed,
-            Some([]) | None => self.typed_across(layers.get(call.layer).map_or(&[], |layer| layer.words)),
+            Some([word]) if !word.typed.is_empty() => word.typed,
+            Some([] | [_]) | None => {
+                self.typed_across(layers.get(call.layer).map_or(&[], |layer| layer.words))
+            }
             Some(words) => self.typed_across(words),
         };
         let is_operand = one.option.is_empty();
@@ -283,6 +288,7 @@ impl<'a> Tracer<'a, '_> {
 
     fn execute(&mut self, call: &Call<'a>, one: &Use<'a>, layers: &'a [Layer<'a>]) -> Traced {
         let Some((layer, outer)) = layers.split_last() else { return Ok(()) };
+        self.spend(64 * layer.words.len())?;
         let (words, rest) = layer.words.split_at_checked(call.offset + one.start + 1).unwrap_or_default();
         let is_closed = rest
             .get((one.end - one.start).saturating_sub(2))

@@ -36,9 +36,17 @@ impl<'a> Tracer<'a, '_> {
     fn fields_of(&mut self, parts: &[Part<'a>], typed: &'a str, fields: &mut Fields<'a>) -> Traced {
         fields.typed = typed;
         if !braces::are_present(parts) {
+            let earlier = fields.done.len();
             self.word_parts(parts, fields)?;
             fields.end_field();
-            return Ok(());
+            // A stray `$` can keep bash from splitting the word.
+            let is_unsure = fields.done.len() > earlier + 1
+                && parts.iter().any(|part| matches!(part, Part::Unquoted("$")));
+            return if is_unsure {
+                self.hidden(typed, "how bash would split it cannot be told")
+            } else {
+                Ok(())
+            };
         }
         let words = braces::expand(parts, self.around.arena, self.around.budget);
         for word in words.or_else(|cause| self.give_up(typed, cause))? {
@@ -75,7 +83,14 @@ impl<'a> Tracer<'a, '_> {
     /// The files that a program's own glob, with braces, would pick.
     pub(super) fn globs_in(&mut self, text: &'a str, typed: &'a str) -> Traced<&'a [Argument<'a>]> {
         let mut fields = Fields::new(false, 1, self.around.arena);
-        self.fields_of(&[Part::Unquoted(text)], typed, &mut fields)?;
+        let (mut parts, mut rest) = (self.list_of(), text);
+        while let Some((plain, escaped)) = rest.split_once('\\') {
+            let length = escaped.chars().next().map_or(0, char::len_utf8);
+            parts.extend([Part::Unquoted(plain), Part::Quoted(escaped.before(length))]);
+            rest = escaped.after(length);
+        }
+        parts.push(Part::Unquoted(rest));
+        self.fields_of(&parts, typed, &mut fields)?;
         Ok(fields.done.into_bump_slice())
     }
 

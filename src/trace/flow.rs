@@ -94,7 +94,8 @@ impl<'a> Tracer<'a, '_> {
         if let CommandKind::Simple { assignments, words } = command.kind {
             self.simple_command(assignments, words, command.redirects)?;
         } else {
-            self.redirects(command.redirects)?;
+            let files = self.redirects(command.redirects)?;
+            self.open_all(files)?;
             self.nested(|tracer| tracer.compound(command))?;
         }
         // A redirect that fails skips its command.
@@ -198,8 +199,10 @@ impl<'a> Tracer<'a, '_> {
     }
 
     pub(super) fn doubt(&mut self, since: Moment) -> Traced {
-        self.spend(8 * self.state.now().saturating_sub(since))?;
-        self.state.doubt(since, since);
+        if self.state.now() > since {
+            self.spend(8 * (self.state.now() - since))?;
+            self.state.doubt(since, since);
+        }
         Ok(())
     }
 

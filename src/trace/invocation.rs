@@ -1,6 +1,7 @@
 //! A simple command: its variables, its wrappers and the program inside them.
 
 use super::fields::Fields;
+use super::redirects::Openings;
 use super::{Traced, Tracer};
 use crate::action::{Deed, Layer, Mark, Need, Run};
 use crate::argument::Argument;
@@ -27,6 +28,7 @@ pub struct Invocation<'a> {
     pub calls: ArenaVec<'a, Call<'a>>,
     /// The layers that belong to an enclosing command, and were judged with it.
     inherited: usize,
+    files: Openings<'a>,
 }
 
 impl Call<'_> {
@@ -67,10 +69,11 @@ impl<'a> Tracer<'a, '_> {
                 let value = self.assigned_value(assignment)?;
                 self.assign(assignment.name, value, assignment.typed)?;
             }
-            return self.redirects(redirects);
+            let files = self.redirects(redirects)?;
+            return self.open_all(files);
         }
-        self.redirects(redirects)?;
-        let mut invocation = self.invocation(self.wrappers);
+        let files = if redirects.is_empty() { &[] } else { self.redirects(redirects)? };
+        let mut invocation = Invocation { files, ..self.invocation(self.wrappers) };
         let start = self.state.now();
         for assignment in assignments {
             let value = self.assigned_value(assignment)?;
@@ -101,9 +104,11 @@ impl<'a> Tracer<'a, '_> {
 
     pub(super) fn invocation(&self, wrappers: &[Layer<'a>]) -> Invocation<'a> {
         let mut layers = ArenaVec::with_capacity_in(wrappers.len() + 1, self.around.arena);
-        layers.extend_from_slice(wrappers);
+        if !wrappers.is_empty() {
+            layers.extend_from_slice(wrappers);
+        }
         let calls = ArenaVec::with_capacity_in(1, self.around.arena);
-        Invocation { layers, calls, inherited: wrappers.len() }
+        Invocation { layers, calls, inherited: wrappers.len(), files: &[] }
     }
 
     pub(super) fn wrapped_in(&self, wrappers: &[Layer<'a>], innermost: Layer<'a>) -> &'a [Layer<'a>] {
@@ -151,6 +156,7 @@ impl<'a> Tracer<'a, '_> {
             self.state.has_changed_disk |= matches!(need, Need::Pattern);
             self.emit(Deed::Run(Run { layers, layer: index, need }), typed)?;
         }
+        self.open_all(invocation.files)?;
         let (start, is_wrapped) = (self.state.now(), invocation.calls.len() > 1);
         for call in &invocation.calls {
             self.effects(call, layers)?;
@@ -170,7 +176,7 @@ impl<'a> Tracer<'a, '_> {
         match layer.program {
             _ if layer.is_transparent && (wraps || layer.program.is_none()) => Need::Nothing,
             None => Self::spelling_of(layer),
-            Some(_) if system_name(name).contains('/') => Need::Pattern,
+            Some(_) if name.has(b'/') && system_name(name).has(b'/') => Need::Pattern,
             Some(program) if program.row.is_builtin && Self::is_free(program.name, layer.words) => {
                 Need::Nothing
             }
@@ -192,7 +198,7 @@ impl<'a> Tracer<'a, '_> {
     ) -> Traced<&'a [Argument<'a>]> {
         let name = words.first().map_or("", |name| name.text);
         let base_name = name.base_name();
-        let is_system = base_name.len() == system_name(name).len();
+        let is_system = base_name.len() == name.len() || base_name.len() == system_name(name).len();
         let mut program = Some(Program::find(base_name))
             .filter(|found| is_system || !found.row.is_builtin)
             .unwrap_or(&UNKNOWN);
@@ -200,8 +206,13 @@ impl<'a> Tracer<'a, '_> {
         let layer = invocation.layers.len();
         let rest = loop {
             let arguments = words.get(offset..).unwrap_or_default();
-            self.spend(16 * arguments.len())?;
             let usage = Usage::of(program, arguments, self.around.arena);
+            self.spend(
+                16 * usage
+                    .uses
+                    .last()
+                    .map_or(0, |last| if last.role.takes_the_rest() { last.start } else { last.end }),
+            )?;
             let call = Call { program, usage, layer, offset, arguments };
             let rest = call.usage.uses.last().copied().filter(|last| last.role.takes_the_rest());
             Self::mark(&call, &mut marks);

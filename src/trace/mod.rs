@@ -81,7 +81,7 @@ pub fn trace<'a>(
         state: State::new(around),
         input: Input::default(),
         wrappers: &[],
-        ran: ArenaVec::new_in(around.arena),
+        ran: ArenaVec::with_capacity_in(4, around.arena),
     };
     let is_complete = tracer.request(request).is_ok();
     around.shell.map(|_| tracer.state.remembered(is_complete))

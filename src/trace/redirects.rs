@@ -9,6 +9,10 @@ use crate::path;
 use crate::programs::UNKNOWN;
 use crate::shell::{Redirect, RedirectKind};
 use crate::text::Slices;
+use bumpalo::collections::Vec as ArenaVec;
+
+/// Opened after the program is judged, so that a refused program is the reason rather than its output file.
+pub type Openings<'a> = &'a [(Redirect<'a>, Argument<'a>)];
 
 fn is_descriptor(text: &str) -> bool {
     let number = text.strip_suffix('-').unwrap_or(text);
@@ -16,11 +20,24 @@ fn is_descriptor(text: &str) -> bool {
 }
 
 impl<'a> Tracer<'a, '_> {
-    pub(super) fn redirects(&mut self, redirects: &[Redirect<'a>]) -> Traced {
-        redirects.iter().try_for_each(|redirect| self.maybe(|tracer| tracer.redirect(redirect)))
+    /// Expands the targets, and gives the files that they open.
+    pub(super) fn redirects(&mut self, redirects: &[Redirect<'a>]) -> Traced<Openings<'a>> {
+        let mut files = self.list_of();
+        for redirect in redirects {
+            self.maybe(|tracer| tracer.redirect(redirect, &mut files))?;
+        }
+        Ok(files.into_bump_slice())
     }
 
-    fn redirect(&mut self, redirect: &Redirect<'a>) -> Traced {
+    pub(super) fn open_all(&mut self, files: Openings<'a>) -> Traced {
+        files.iter().try_for_each(|(redirect, target)| self.open(redirect, target))
+    }
+
+    fn redirect(
+        &mut self,
+        redirect: &Redirect<'a>,
+        files: &mut ArenaVec<'a, (Redirect<'a>, Argument<'a>)>,
+    ) -> Traced {
         if let Some(name) = redirect.variable {
             self.assign(name, hole::text::NUMBER, redirect.typed)?;
         }
@@ -30,7 +47,7 @@ impl<'a> Tracer<'a, '_> {
             RedirectKind::HereString => Some(self.value(&redirect.target)?),
             _ => {
                 for target in self.arguments(std::slice::from_ref(&redirect.target))? {
-                    self.open(redirect, target)?;
+                    files.push((*redirect, *target));
                 }
                 None
             }
@@ -52,7 +69,9 @@ impl<'a> Tracer<'a, '_> {
             RedirectKind::CopyInput => return Ok(()),
             RedirectKind::CopyOutput if is_descriptor(path) => return Ok(()),
             // Bash expands the name after `>&` a second time.
-            RedirectKind::CopyOutput if !path.chars().all(|c| c.is_alphanumeric() || "._-/".contains(c)) => {
+            RedirectKind::CopyOutput
+                if !path.chars().all(|c| c.is_ascii_alphanumeric() || "._-/".contains(c)) =>
+            {
                 return self.hidden(typed, "bash would expand its target twice");
             }
             RedirectKind::Read => Access::Read,

@@ -5,7 +5,7 @@ use super::{Input, Traced, Tracer};
 use crate::action::{Access, Deed, Layer, Need, Origin, Run};
 use crate::hole;
 use crate::programs::{Language, Role, Use, awk, sed};
-use crate::shell::{self, Dialect};
+use crate::shell::{self, Dialect, Script};
 use crate::text::Slices;
 
 const COMPUTED_SCRIPT: &str = "the script is only known at run time";
@@ -18,10 +18,12 @@ fn is_open(text: &str) -> bool {
 impl<'a> Tracer<'a, '_> {
     pub(super) fn script(&mut self, text: &'a str, dialect: Dialect) -> Traced {
         self.spend(4 * text.len())?;
-        match shell::read(text, dialect, self.depth, self.around.arena) {
-            Ok(list) => self.list(list),
-            Err(error) if self.origin == Origin::Vouched => self.hidden(error.place, error.cause),
-            Err(error) => self.give_up(error.place, error.cause),
+        let Script { list, error } = shell::read(text, dialect, self.depth, self.around.arena);
+        self.list(list)?;
+        match error {
+            None => Ok(()),
+            Some(error) if self.origin == Origin::Vouched => self.hidden(error.place, error.cause),
+            Some(error) => self.give_up(error.place, error.cause),
         }
     }
 
@@ -39,9 +41,11 @@ impl<'a> Tracer<'a, '_> {
         self.spend(4 * text.len())?;
         self.vouched(|tracer| match shell::read(text, Dialect::Bash, tracer.depth, tracer.around.arena) {
             _ if is_open(text) => tracer.hidden(typed, COMPUTED_SCRIPT),
-            Ok(list) => tracer.list(list),
-            Err(error) if text.contains('\n') => tracer.hidden(typed, error.cause),
-            Err(_) => Ok(()),
+            Script { list, error: None } => tracer.list(list),
+            Script { error: Some(error), .. } if text.contains(['\n', ';', '&', '|', '$', '`']) => {
+                tracer.hidden(typed, error.cause)
+            }
+            _ => Ok(()),
         })
     }
 
@@ -85,9 +89,9 @@ impl<'a> Tracer<'a, '_> {
             Language::OtherShell => tracer.hidden(typed, "it is for a shell other than bash"),
             // What a command in the script reads from the same input is never run, and the rest may read differently.
             _ if one.role == Role::RunsInput
-                && ["read", "mapfile", "head", "dd", "exec"]
-                    .iter()
-                    .any(|name| text.split(|c: char| !c.is_alphanumeric()).any(|word| word == *name)) =>
+                && ["read", "mapfile", "head", "dd", "exec"].iter().any(|name| {
+                    text.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| word == *name)
+                }) =>
             {
                 tracer.hidden(typed, "the script may read from its own text")
             }
@@ -117,10 +121,12 @@ impl<'a> Tracer<'a, '_> {
         let mut pieces = call.usage.uses.iter().filter(|one| one.role == Role::Code);
         let Some(first) = pieces.next() else { return Ok(()) };
         let typed = first.value.typed;
-        let text = pieces.try_fold(first.value.text, |text, next| {
-            self.spend(text.len())?;
-            Ok(self.concat(&[text, "\n", next.value.text]))
-        })?;
+        let others: Vec<&str> = pieces.flat_map(|next| ["\n", next.value.text]).collect();
+        let text = if others.is_empty() {
+            first.value.text
+        } else {
+            self.concat(&[first.value.text, &others.concat()])
+        };
         self.spend(4 * text.len())?;
         match call.program.row.language {
             _ if is_open(text) => self.unclear(typed, COMPUTED_SCRIPT),
@@ -156,7 +162,7 @@ impl<'a> Tracer<'a, '_> {
                 if effects.shows_environment { self.emit(Deed::Secret, typed) } else { Ok(()) }
             }
             _ => {
-                let is_word = |c: char| c.is_alphanumeric() || matches!(c, '_' | '.' | '$');
+                let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$');
                 let mut words =
                     text.split(|c| !is_word(c)).map(|word| word.split('.').next().unwrap_or(word));
                 let opens = |word| matches!(word, "env" | "$ENV" | "import" | "include");

@@ -1,7 +1,7 @@
 //! `NAME=value` lines: `.env` files, Python assignments and pydantic fields.
 
 use super::python::{self, Literal};
-use super::{Type, Valve, Valves, has_prefix, read_switch};
+use super::{PREFIX, Type, Valve, Valves, has_prefix, read_switch};
 use crate::text::{Slices, excerpt};
 use serde_json::Value;
 
@@ -50,9 +50,10 @@ fn read_lines(text: &str, skipped_lines: usize) -> Result<Valves, String> {
                 .strip_prefix(opener)
                 .map_or(statement, |after| after.trim_start_matches([' ', '\t']));
         }
-        let name = statement
-            .before(statement.find(|c: char| !c.is_alphanumeric() && c != '_').unwrap_or(statement.len()));
-        let fail = |cause: &str| {
+        let name = statement.before(
+            statement.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(statement.len()),
+        );
+        let fail = |name: &str, cause: &str| {
             let line = skipped_lines + 1 + text.before(text.len() - statement.len()).matches('\n').count();
             format!("line {line}: {}{cause}", excerpt(name))
         };
@@ -63,14 +64,12 @@ fn read_lines(text: &str, skipped_lines: usize) -> Result<Valves, String> {
                 }
                 rest
             }
-            (true, Err(cause)) => return Err(fail(cause)),
+            (true, Err(cause)) => return Err(fail(name, cause)),
             (false, Ok((_, rest))) if !name.is_empty() => rest,
             // Dropping this line in silence could drop a deny list.
-            (false, _)
-                if name.is_empty()
-                    && has_prefix(statement.trim_start_matches(['"', '\'', '$', '-', '*'])) =>
-            {
+            (false, _) if skipped_lines == 0 && may_set_valve(statement) => {
                 return Err(fail(
+                    "",
                     "a valve must be written as NAME=value, or the whole text as one JSON object",
                 ));
             }
@@ -78,6 +77,12 @@ fn read_lines(text: &str, skipped_lines: usize) -> Result<Valves, String> {
         };
     }
     Ok(valves)
+}
+
+fn may_set_valve(statement: &str) -> bool {
+    let line = statement.split('\n').next().unwrap_or_default().to_ascii_uppercase();
+    !line.starts_with(['#', ';', '/'])
+        && line.split_once(PREFIX).is_some_and(|(_, after)| after.contains(['=', ':']))
 }
 
 /// `.env` files have only strings, so a switch's value gets its type here.

@@ -1,7 +1,6 @@
 //! Valves as the text of a file.
 
 use super::{Info, TABLE, Type, Valves};
-use serde_json::Value;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
@@ -29,7 +28,11 @@ impl Valves {
         let has_any = TABLE.iter().any(|info| self.get(info.valve).is_some());
         match format {
             Format::Json => {
-                serde_json::to_string_pretty(self).map(|json| json + "\n").map_err(|error| error.to_string())
+                let lines = TABLE
+                    .iter()
+                    .filter(|info| self.get(info.valve).is_some())
+                    .map(|info| self.json_line(info));
+                Ok(format!("{{{}\n}}\n", lines.collect::<Result<Vec<_>, _>>()?.join(",")))
             }
             Format::Env => {
                 let wanted = TABLE.iter().filter(|info| !has_any || self.get(info.valve).is_some());
@@ -41,6 +44,14 @@ impl Valves {
 
     fn text_to_export(&self, info: &Info) -> Result<&str, String> {
         self.text(info.valve).map_err(|cause| format!("{} {cause}", info.name))
+    }
+
+    fn json_line(&self, info: &Info) -> Result<String, String> {
+        let value = match info.kind {
+            Type::Switch => (self.switch(info.valve) == Some(true)).to_string(),
+            _ => json_string(self.text_to_export(info)?),
+        };
+        Ok(format!("\n  \"{}\": {value}", info.name))
     }
 
     fn env_line(&self, info: &Info) -> Result<String, String> {
@@ -75,5 +86,9 @@ impl Valves {
 fn python_string(text: &str) -> String {
     let suits_raw =
         text.contains('\\') && !text.ends_with('\\') && !text.contains(|c: char| c == '"' || c.is_control());
-    if suits_raw { format!("r\"{text}\"") } else { Value::from(text).to_string() }
+    if suits_raw { format!("r\"{text}\"") } else { json_string(text) }
+}
+
+fn json_string(text: &str) -> String {
+    serde_json::to_string(text).unwrap_or_default()
 }

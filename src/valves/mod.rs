@@ -99,14 +99,12 @@ impl Valves {
             .filter(|item| !item.is_empty())
     }
 
-    /// Adds a line to a pattern valve or a list, or turns a switch on. False if it was there already.
+    /// Adds a line to a pattern valve or a list. False if it was there already.
     pub fn add(&mut self, valve: Valve, item: &str) -> bool {
-        let value = match (valve.info().kind, self.text(valve).unwrap_or_default().trim_end()) {
-            (Type::Switch, _) if self.switch(valve) == Some(true) => return false,
-            (Type::Switch, _) => true.into(),
+        let value = match self.text(valve).unwrap_or_default().trim_end() {
             _ if self.items(valve).any(|known| known == item) => return false,
-            (_, "") => item.into(),
-            (_, text) => format!("{text}\n{item}").into(),
+            "" => item.into(),
+            text => format!("{text}\n{item}").into(),
         };
         self.set(valve.name(), value);
         true

@@ -13,14 +13,15 @@ const FIELDS: [&str; 2] = ["Field(", "pydantic.Field("];
 
 /// Whether a value can only be Python, and no line of a `.env` file.
 pub fn is_unmistakable(text: &str, is_spaced: bool) -> bool {
-    let word =
-        text.before(text.find(|c: char| !c.is_alphanumeric() && !"_.".contains(c)).unwrap_or(text.len()));
+    let word = text
+        .before(text.find(|c: char| !c.is_ascii_alphanumeric() && !"_.".contains(c)).unwrap_or(text.len()));
     let after = text.after(word.len());
     let is_call = !word.is_empty()
         && after.starts_with(['(', '['])
         && skip_space(after.after(1)).starts_with(['"', '\'', 'r']);
-    let is_constant =
-        word.contains('_') && !word.contains(char::is_lowercase) && end_of_statement(after).is_some();
+    let is_constant = word.contains('_')
+        && !word.bytes().any(|byte| byte.is_ascii_lowercase())
+        && end_of_statement(after).is_some();
     FIELDS.iter().any(|field| text.starts_with(field))
         || "r R u f rf fr".lists(word) && after.starts_with(['"', '\''])
         || text.starts_with("\"\"\"")
@@ -100,7 +101,7 @@ fn field(mut text: &str) -> Option<(Literal, &str)> {
         if let Some(rest) = text.strip_prefix(')') {
             return Some((default, rest));
         }
-        let name = text.before(text.find(|c: char| !c.is_alphanumeric() && c != '_')?);
+        let name = text.before(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')?);
         let keyword = skip_space(text.after(name.len())).strip_prefix('=').map(skip_space);
         text = match keyword {
             Some(_) if name == "default_factory" => return None,

@@ -13,16 +13,21 @@ pub enum Type {
     Hosts,
 }
 
+#[derive(Serialize)]
 pub struct Info {
+    #[serde(skip)]
     pub valve: Valve,
     pub name: &'static str,
+    #[serde(rename = "type")]
     pub kind: Type,
     /// For a switch. Every other valve is empty by default.
+    #[serde(rename = "default")]
     pub is_on: bool,
     pub group: &'static str,
     pub example: &'static str,
     pub description: &'static str,
     /// The reason for a request that this valve approves.
+    #[serde(skip)]
     pub approval: &'static str,
 }
 

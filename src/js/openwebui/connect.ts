@@ -124,6 +124,7 @@ export async function connect(options: ConnectOptions): Promise<LivePolicy> {
     explain: (request, context) => policy.explain(request, context),
     fixFor: (request) => policy.fixFor(request),
     suggest: (requests) => policy.suggest(requests),
+    learner: () => policy.learner(),
     get valves() {
       return policy.valves;
     },

@@ -3,7 +3,7 @@
 use crate::programs::row::{Language, Risk, Role::*, Row, Syntax::*, program, reader, wrapper};
 
 #[rustfmt::skip]
-pub const ROWS: &[Row] = &[
+pub static ROWS: &[Row] = &[
     reader("true false : test [", &[Text]).syntax(Operands).builtin().reports(),
     reader("cd pushd popd exit return break continue shift", &[Text]).syntax(Operands).builtin().reports(),
     reader("export", &[Text]).syntax(Operands).builtin(),

@@ -3,7 +3,7 @@
 use crate::programs::row::{Risk, Role::*, Row, Syntax::*, program, reader};
 
 #[rustfmt::skip]
-pub const ROWS: &[Row] = &[
+pub static ROWS: &[Row] = &[
     reader("ls dir vdir", &[Name]).reports().options(&[(Text, "-I= -w= -T= --ignore= --hide= --width= --sort=")]),
     reader("stat", &[Name]).options(&[(Text, "-c= --format= --printf=")]),
     reader("realpath readlink df", &[Name]).reports(),

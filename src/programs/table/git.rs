@@ -31,7 +31,7 @@ const TRANSFER: &[(Role, &str)] = &[
 ];
 
 #[rustfmt::skip]
-pub const ROWS: &[Row] = &[
+pub static ROWS: &[Row] = &[
     suite("git").read_only().closed().unseen("-C -P --no-pager --no-optional-locks").options(&[
         (Text, "-P -v -h --no-pager --no-optional-locks --version --help --bare --no-replace-objects --namespace= \
                 --literal-pathspecs --glob-pathspecs --noglob-pathspecs --icase-pathspecs"),

@@ -3,7 +3,7 @@
 use crate::programs::row::{Language, Risk, Role::*, Row, program, wrapper};
 
 #[rustfmt::skip]
-pub const ROWS: &[Row] = &[
+pub static ROWS: &[Row] = &[
     program("curl").operands(&[Url]).options(&[
         (Text, "-s -S -L -f -i -I -k -v -G -g -N -4 -6 -X= -A= -e= -u= -U= -m= -r= -y= -Y= -C= -z= -t= -P= -h? \
                 --request= --user-agent= --referer= --user= --proxy-user= --max-time= --connect-timeout= --retry= \

@@ -3,7 +3,7 @@
 use crate::programs::row::{Risk, Role::*, Row, program, reader, suite};
 
 #[rustfmt::skip]
-pub const ROWS: &[Row] = &[
+pub static ROWS: &[Row] = &[
     reader("whoami id groups logname uname arch tty uptime free lscpu locale getconf cal sleep who w users pgrep \
             pidof pstree nproc", &[Text]).reports(),
     reader("printenv", &[ShownVariable]).alone(Dumps).reports(),

@@ -3,9 +3,10 @@
 use crate::programs::row::{Language, Role::*, Row, Syntax::*, program, reader};
 
 #[rustfmt::skip]
-pub const ROWS: &[Row] = &[
+pub static ROWS: &[Row] = &[
     reader("cat zcat bzcat xzcat", &[Read]).reports(),
-    reader("rev base64 base32 expand unexpand fold fmt pr col colrm look tsort column", &[Read]),
+    reader("base64", &[Read]).options(&[(Text, "-w= -b="), (Write, "-o= --output=")]),
+    reader("rev base32 expand unexpand fold fmt pr col colrm look tsort column", &[Read]),
     reader("head", &[Read]).reports().options(&[(Text, "-n= -c= --lines= --bytes=")]),
     reader("tail", &[Read]).reports().options(&[(Text, "-n= -c= -s= --lines= --bytes= --pid= --sleep-interval=")]),
     reader("tac", &[Read]).reports().options(&[(Text, "-s= --separator=")]),

@@ -7,7 +7,7 @@ const fn interpreter(names: &'static str) -> Row {
 }
 
 #[rustfmt::skip]
-pub const ROWS: &[Row] = &[
+pub static ROWS: &[Row] = &[
     interpreter("python pypy py").options(&[(Code, "-c="), (Text, "-m= -W= -X=")]),
     interpreter("node nodejs tsx ts-node").options(&[(Code, "-e= -p= --eval= --print="), (Mention, "-r= --require= --import=")]),
     interpreter("perl").options(&[(Code, "-e= -E="), (InPlace, "-i?"), (Text, "-M? -m? -I? -F? -C? -x? -d? -D?")]),

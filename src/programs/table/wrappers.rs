@@ -25,7 +25,7 @@ const fn shell(names: &'static str, language: Language) -> Row {
 }
 
 #[rustfmt::skip]
-pub const ROWS: &[Row] = &[
+pub static ROWS: &[Row] = &[
     wrapper("time", &[Command]).transparent().options(&[
         (Text, "-p -v -q -a -f= --portability --verbose --quiet --append --format="), (Write, "-o= --output="),
     ]),

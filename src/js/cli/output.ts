@@ -1,0 +1,56 @@
+import type { WriteStream } from "node:tty";
+import { printable, type Outcome, type Policy, type Problem } from "valvegate";
+
+const COLOURS = { allow: 32, ask: 33, deny: 31, warning: 33, error: 31, dim: 2 } as const;
+
+/** Colour only on a terminal that wants it. */
+export function paint(
+  style: keyof typeof COLOURS,
+  text: string,
+  stream: WriteStream = process.stdout,
+): string {
+  return stream.isTTY && stream.hasColors() ? `\x1b[${COLOURS[style]}m${text}\x1b[0m` : text;
+}
+
+export const badge = (outcome: Outcome): string => paint(outcome, outcome.padEnd(5));
+
+export const count = (number: number, noun: string): string =>
+  `${String(number).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${number === 1 ? "" : "s"}`;
+
+/** JSON.stringify leaves some control characters raw, and a terminal would act on them. */
+export function json(value: unknown, indent?: number): string {
+  const escape = (character: string): string => `\\u${character.charCodeAt(0).toString(16).padStart(4, "0")}`;
+  return JSON.stringify(value, null, indent).replace(/[\x7f-\x9f\u2028-\u202e\u2066-\u2069]/g, escape);
+}
+
+export function describeProblem(
+  { severity, valve, message, help, user }: Problem,
+  stream: WriteStream,
+): string {
+  const where = valve === null || message.startsWith(valve) ? "" : `${printable(valve)}: `;
+  return `${paint(severity, severity, stream)}: ${user ? "user valves: " : ""}${where}${message}\n  help: ${help}`;
+}
+
+/** A decision made with broken valves should not look like the intended one. */
+export function warnAboutErrors(policy: Policy): void {
+  for (const problem of policy.problems) {
+    if (problem.severity === "error") console.error(describeProblem(problem, process.stderr));
+  }
+}
+
+/** A line on a terminal's stderr that says how far a long run is. */
+export class Progress {
+  #next = Date.now() + 500;
+  #isShown = false;
+
+  update(lines: number): void {
+    if (!process.stderr.isTTY || Date.now() < this.#next) return;
+    process.stderr.write(`\r${count(lines, "line")} read`);
+    [this.#next, this.#isShown] = [Date.now() + 200, true];
+  }
+
+  clear(): void {
+    if (this.#isShown) process.stderr.write("\r\x1b[K");
+    this.#isShown = false;
+  }
+}

@@ -1,0 +1,19 @@
+import { mkdirSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { cached, run } from "../../scripts/tools.ts";
+
+const dependencies = {
+  "@google/gemini-cli-core": "0.61.0",
+  casbin: "5.51.1",
+  "tree-sitter-bash": "0.25.0",
+  "web-tree-sitter": "0.25.10",
+};
+
+/** The folder that holds the peers, outside the package's own dependencies. */
+export function installPeers() {
+  return cached(`peers-${Object.values(dependencies).join("-")}`, (folder) => {
+    mkdirSync(folder);
+    writeFileSync(join(folder, "package.json"), JSON.stringify({ private: true, dependencies }));
+    run("npm", ["install", "--ignore-scripts", "--loglevel=error"], { cwd: folder });
+  });
+}

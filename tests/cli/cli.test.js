@@ -1,0 +1,151 @@
+import assert from "node:assert/strict";
+import { spawn, spawnSync } from "node:child_process";
+import { once } from "node:events";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { createPolicy, version } from "valvegate";
+import { root } from "../../scripts/tools.ts";
+import { scratch } from "../support/scratch.js";
+
+const cli = join(root, "dist/cli.js");
+const lines = (...values) =>
+  values.map((value) => (typeof value === "string" ? value : JSON.stringify(value))).join("\r\n");
+const cwd = scratch({
+  "valves.env":
+    "GH_TOKEN=ghp_secret\nPERMISSIONS_SHELL_ALLOW_PATTERN=^(ls|echo)\nPERMISSIONS_SHELL_ASK_PATTERN='^git push'\n",
+  "broken.json": '{ "PERMISSIONS_SHELL_ALOW_PATTERN": "^ls" }',
+  "tokens.env": "GH_TOKEN=ghp_secret",
+  "latin1.env": Buffer.from("PERMISSIONS_DENY_PATHS=caf\xe9/", "latin1"),
+  "log.jsonl": lines(
+    '\ufeff{"command":"ls","expect":"allow"}',
+    {
+      time: "2027-01-01T00:00:00Z",
+      request: { kind: "shell", fullCommandText: "id \x1b[2J\n\x9b" },
+      decision: { outcome: "allow" },
+    },
+    "",
+    '{"token": "ghp_secret',
+    { kind: "read", path: ".env", expect: "allow" },
+    { command: "git push" },
+  ),
+});
+
+function valvegate(args, input = "") {
+  const result = spawnSync(process.execPath, [cli, ...args], { cwd, input, encoding: "utf8" });
+  // oxlint-disable-next-line no-control-regex
+  assert.doesNotMatch(result.stdout + result.stderr, /ghp_secret|[\x1b\x9b]|\n +at /);
+  return result;
+}
+const withValves = (command, args = [], input) =>
+  valvegate([command, "--valves", "valves.env", ...args], input);
+
+test("help and version", () => {
+  assert.match(valvegate(["--help"]).stdout, /^Usage: valvegate/);
+  assert.equal(valvegate(["--version"]).stdout, `${version}\n`);
+});
+
+test("check exits with the outcome and says why", () => {
+  const statuses = ["ls", "ls; id", "git push", '{"kind":"read","path":".env"}'].map(
+    (command) => withValves("check", [command]).status,
+  );
+  assert.deepEqual(statuses, [0, 1, 3, 1]);
+  const { stdout } = withValves("check", ["-"], "ls\nid \x1b[2J");
+  assert.match(
+    stdout,
+    /^deny: `id \\u001b\[2J` is not allowed by PERMISSIONS_SHELL_ALLOW_PATTERN\n {2}allow run +ls /,
+  );
+  assert.match(stdout, /The documented handler would allow this/);
+  assert.equal(
+    JSON.parse(withValves("check", ["--json", "--", "ls", "-la"]).stdout).actions[0].text,
+    "ls -la",
+  );
+  assert.equal(valvegate(["check", "--valves", "-", "id"], "PERMISSIONS_ALLOW_SHELL = True").status, 0);
+});
+
+test("check without a command lints", () => {
+  assert.equal(withValves("check").stdout, "no problems\n");
+  const { status, stdout } = valvegate(["check", "--valves", "broken.json"]);
+  assert.equal(status, 1);
+  assert.match(stdout, /did you mean PERMISSIONS_SHELL_ALLOW_PATTERN/);
+  assert.equal(
+    JSON.parse(valvegate(["check", "--valves", "broken.json", "--json"]).stdout).problems.length,
+    1,
+  );
+});
+
+test("usage errors and unreadable input exit with 2 and the cause", () => {
+  for (const [args, cause] of [
+    [[], /Usage/],
+    [["chek"], /unknown command/],
+    [["check", "ls"], /--valves/],
+    [["check", "--preset", "constructor", "ls"], /unknown preset/],
+    [["check", "--valves", "absent.json", "ls"], /absent\.json: ENOENT/],
+    [["check", "--valves", "tokens.env", "ls"], /no valves found/],
+    [["check", "--valves", "latin1.env", "ls"], /not valid for encoding utf-8/],
+    [["check", "--preset", "safe", "echo", "a; b"], /one argument/],
+    [["replay", "--preset", "safe", "."], /EISDIR/],
+    [["replay", "--preset", "safe"], /log is empty/],
+    [["export", "--preset", "safe", "--format", "yaml"], /json, env or python/],
+  ]) {
+    const { status, stderr } = valvegate(args);
+    assert.equal(status, 2, args.join(" "));
+    assert.match(stderr, cause);
+  }
+});
+
+test("replay lists changes, failures and bad lines by number", () => {
+  const { status, stdout } = withValves("replay", ["log.jsonl"]);
+  assert.equal(status, 1);
+  assert.deepEqual(stdout.match(/^line.*/gm), [
+    String.raw`line 2: changed from allow to deny: id \u001b[2J\n\u009b`,
+    "line 4: unreadable: it is not valid JSON",
+    "line 5: expected allow, got deny: .env",
+  ]);
+  assert.match(stdout, /4 requests: 1 allow, 1 ask, 2 deny/);
+  const report = JSON.parse(withValves("replay", ["--json"], readFileSync(join(cwd, "log.jsonl"))).stdout);
+  assert.deepEqual([report.requests, report.findings.map(({ line }) => line)], [4, [2, 4, 5]]);
+});
+
+test("replay passes a long log that meets its expectations, and fails on a bad line", () => {
+  const log = `${JSON.stringify({ command: "echo é😀", expect: "allow" })}\n`.repeat(20_000);
+  const { status, stdout } = withValves("replay", ["--json"], log);
+  assert.deepEqual([status, JSON.parse(stdout).allow, JSON.parse(stdout).findings], [0, 20_000, []]);
+  const withHugeLine = withValves("replay", [], `{"command":"${"a".repeat(9e6)}"}\n${log}`);
+  assert.equal(withHugeLine.status, 2);
+  assert.match(withHugeLine.stdout, /^line 1: unreadable: it is past the limit.*\n20,000 requests/);
+});
+
+test("suggest prints valves, and says what it left out", () => {
+  const refused = {
+    request: { kind: "shell", command: "deploy" },
+    decision: { outcome: "ask" },
+    answer: false,
+  };
+  const { stdout, stderr } = withValves(
+    "suggest",
+    [],
+    lines({ command: "git diff && rm a" }, { command: "python -c 1" }, refused),
+  );
+  const policy = createPolicy(stdout);
+  const outcomes = ["ls", "git diff a", "rm a", "python -c 1", "deploy"].map(
+    (command) => policy.decide({ kind: "shell", command }).outcome,
+  );
+  assert.deepEqual(outcomes, ["allow", "allow", "deny", "deny", "deny"]);
+  assert.match(stderr, /left out.*deletes.*`rm a`\nleft out.*inline code.*\nleft out.*a person/);
+});
+
+test("export prints the same valves in another format", () => {
+  const python = withValves("export", ["--format", "python"]).stdout;
+  assert.equal(createPolicy(python).decide({ kind: "shell", command: "git push" }).outcome, "ask");
+});
+
+test("playground serves the page on loopback and nothing else", async (t) => {
+  const server = spawn(process.execPath, [cli, "playground", "--port", "0"]);
+  t.after(() => server.kill());
+  const [url] = String(await once(server.stdout, "data")).match(/http:\/\/127\.0\.0\.1:\d+\//);
+  const statuses = ["", "?a", "app.js", "valvegate.wasm", "cli.js", "..%2fpackage.json"].map(
+    async (path) => (await fetch(url + path)).status,
+  );
+  assert.deepEqual(await Promise.all(statuses), [200, 200, 200, 200, 404, 404]);
+});

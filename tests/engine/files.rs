@@ -1,0 +1,76 @@
+//! Valves files as people keep them.
+
+use crate::support::valves;
+use serde_json::json;
+use valvegate::valves::Valves;
+
+const PLUGIN: &str = r#""""
+title: Copilot
+PERMISSIONS_ALLOW_ALL = True
+"""
+class Pipe:
+    class Valves(BaseModel):
+        GH_TOKEN: str = Field(default="ghp_secret", description="PERMISSIONS_ALLOW_ALL = True")
+        PERMISSIONS_ALLOW_WRITE: bool = Field(
+            description="Off (default=False) is safer, isn't it?",  # default=False
+            default=True,
+        )
+        PERMISSIONS_SHELL_ALLOW_PATTERN: Optional[str] = Field(
+            r"^ls\b" "\n"
+            '^git log',
+            json_schema_extra={"input": {"type": "text"}},
+        )
+
+    class UserValves(BaseModel):
+        PERMISSIONS_ALLOW_WRITE: bool = Field(default=False)
+"#;
+
+#[test]
+fn every_form_gives_the_same_valves() {
+    let expected = valves(&json!({ "ALLOW_WRITE": true, "SHELL_ALLOW_PATTERN": "^ls\\b\n^git log" }));
+    let stored = json!({ "GH_TOKEN": "ghp_secret", "PERMISSIONS_ALLOW_WRITE": true, "PERMISSIONS_SHELL_ALLOW_PATTERN": null });
+    let texts = [
+        r#"{ "permissions_allow_write": true, "token": "a",
+             "PERMISSIONS_SHELL_ALLOW_PATTERN": "^ls\\b\n^git log" }"#,
+        "# valves\nKEY='a\nPERMISSIONS_ALLOW_ALL=1\n'\nexport PERMISSIONS_ALLOW_WRITE=yes # on\nPERMISSIONS_SHELL_ALLOW_PATTERN=\"^ls\\b\\n^git log\"",
+        "  PERMISSIONS_ALLOW_WRITE = on\n\npermissions_shell_allow_pattern='^ls\\b\n^git log'\n",
+        "PERMISSIONS_ALLOW_WRITE = True\nPERMISSIONS_SHELL_ALLOW_PATTERN = r\"\"\"^ls\\b\n^git log\"\"\"\n",
+        "PERMISSIONS_ALLOW_WRITE: bool = True\nPERMISSIONS_SHELL_ALLOW_PATTERN = (\n  '^ls\\\\b\\n'  # list\n  \"^git log\"\n)",
+        PLUGIN,
+        &json!([{ "id": "other", "content": "pass", "valves": { "KEY": "a" } }, { "id": "copilot", "content": PLUGIN }]).to_string(),
+        &json!({ "id": "copilot", "content": PLUGIN.replace("default=True", "default=False"), "valves": stored }).to_string(),
+    ];
+    for text in texts {
+        for saved in
+            [text.into(), format!("\u{feff}{}", text.replace('\n', "\r\n")), format!("\n\n{text}\n\n")]
+        {
+            assert_eq!(Valves::read(&saved).as_ref(), Ok(&expected), "{saved}");
+        }
+    }
+}
+
+#[test]
+fn what_cannot_be_read_gets_its_cause_and_no_value_is_quoted() {
+    let two =
+        json!([{ "id": "a", "content": PLUGIN }, { "id": "b", "valves": { "PERMISSIONS_ALLOW_ALL": true } }])
+            .to_string();
+    let texts = [
+        ("", "is empty"),
+        ("GH_TOKEN=ghp_secret", "no key that starts with PERMISSIONS_"),
+        (r#"{ "GH_TOKEN": "ghp_secret" }"#, "no key that starts with PERMISSIONS_"),
+        ("{ \"GH_TOKEN\": \"ghp_secret\",\n}", "not valid JSON: trailing comma at line 2"),
+        (&two, "more than one function in the export has valves (a and b)"),
+        ("P\0E\0R\0", "UTF-16"),
+        ("A=1\nPERMISSIONS_DENY_PATHS: ghp_secret", "line 2: PERMISSIONS_DENY_PATHS must be followed by ="),
+        ("PERMISSIONS_DENY_PATHS=\"ghp_secret", "quote that is not closed"),
+        ("PERMISSIONS_DENY_PATHS = os.getenv(\"ghp_secret\")", "not a plain Python string"),
+        ("PERMISSIONS_DENY_PATHS: str = Field(default=PATHS)", "not a plain Python string"),
+        ("PERMISSIONS_DENY_PATHS=\u{201c}ghp_secret\u{201d}", "typographic quotes"),
+        ("PERMISSIONS_ALLOW_ALL=1\n\"PERMISSIONS_DENY_PATHS\": \"ghp_secret\"", "line 2"),
+        ("PERMISSIONS_ALLOW_ALL=1\nconfig.PERMISSIONS_DENY_PATHS = \"ghp_secret\"", "line 2"),
+    ];
+    for (text, cause) in texts {
+        let message = Valves::read(text).unwrap_err();
+        assert!(message.contains(cause) && !message.contains("ghp_secret"), "{text}: {message}");
+    }
+}

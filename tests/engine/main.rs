@@ -1,0 +1,21 @@
+//! The native tests, as one binary so that the crate is linked once.
+#![allow(
+    clippy::expect_used,
+    clippy::indexing_slicing,
+    clippy::panic,
+    clippy::string_slice,
+    clippy::unwrap_used
+)]
+
+mod bash;
+mod cases;
+mod files;
+mod generate;
+mod manuals;
+mod problems;
+mod properties;
+mod python;
+mod sed;
+mod suggest;
+mod support;
+mod table;
