@@ -14,6 +14,16 @@ const tool = (name: string, ...args: string[]): void => step(join("node_modules/
 const STRICT = ["--", "--deny", "warnings"];
 
 step("cargo", ["fmt", "--all", "--check"]);
+step("cargo", ["fmt", "--check", "--manifest-path", "tests/fuzz/Cargo.toml"]);
+step("cargo", [
+  "clippy",
+  "--locked",
+  "--manifest-path",
+  "tests/fuzz/Cargo.toml",
+  "--target-dir",
+  "target",
+  ...STRICT,
+]);
 step("cargo", ["clippy", "--locked", "--workspace", "--all-targets", ...STRICT]);
 step(
   "cargo",
@@ -23,6 +33,7 @@ step(
 tool("prettier", "--check", ".");
 tool("oxlint", "--deny-warnings");
 tool("tsc");
+tool("tsx", "scripts/valves-doc.ts", "--check");
 step("cargo", ["test", "--locked", "--test", "engine"]);
 
 const suites = readdirSync(join(root, "tests"), { recursive: true, encoding: "utf8" }).filter((name) =>

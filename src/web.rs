@@ -13,8 +13,12 @@ const LOCAL_DOMAINS: &[&str] = &["localhost", "local", "localdomain", "internal"
 /// The host's own URL parser, which gives a URL back in ASCII. Without one, an international name is not valid.
 pub static TO_ASCII: OnceLock<fn(&str) -> Option<String>> = OnceLock::new();
 
+/// `^` is valid anywhere but in a host, so the first parse tells whether the host is plain ASCII.
 fn parse(url: &str) -> Option<Url> {
-    Url::parse(url).ok().or_else(|| Url::parse(&TO_ASCII.get()?(url)?).ok())
+    let is_odd = |character: char| !character.is_ascii() || character == '%';
+    let has_plain_host =
+        url.is_ascii() && !url.contains('%') || Url::parse(&url.replace(is_odd, "^")).is_ok();
+    if has_plain_host { Url::parse(url).ok() } else { Url::parse(&TO_ASCII.get()?(url)?).ok() }
 }
 
 /// What a word of `curl`, `wget` or `git` points at.

@@ -71,7 +71,7 @@ impl<'a> Simulation<'a> {
                 while let Some(id) = stack.pop() {
                     if seen.get_mut(id).is_none_or(|last| std::mem::replace(last, round) == round) {
                         continue;
-                    } else if !self.budget.spend(3) {
+                    } else if !self.budget.spend(8) {
                         return false;
                     }
                     match program.states.get(id) {

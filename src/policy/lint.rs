@@ -1,7 +1,7 @@
 //! Problems with valves: what is broken, what is idle, and what grants more than it seems to.
 
 use super::matching::Matcher;
-use super::rules::{Flaw, Rules};
+use super::rules::{Flaw, LOOK_ALIKES, Rules};
 use crate::action::Layer;
 use crate::argument::Argument;
 use crate::hole;
@@ -126,9 +126,11 @@ fn broken_item(valves: &Valves, flaw: &Flaw) -> Problem {
         _ => "an invalid pattern",
     };
     let message = format!("`{}` is {what}: {}", excerpt(item), flaw.cause);
-    let repairs = [format!("{item})"), format!("{item}]"), format!(".{item}"), item.replace('\x08', "\\b")];
-    let is_repaired = |repair: &String| {
-        valve.info().kind == Type::Patterns && !repair.contains('\x08') && Pattern::new(repair).is_ok()
+    let retyped = item.replace('\x08', "\\b").replace('\u{200b}', "").replace(LOOK_ALIKES, " ");
+    let repairs = [retyped.clone(), format!("{retyped})"), format!("{retyped}]"), format!(".{retyped}")];
+    let is_repaired = |repair: &String| match valve.info().kind {
+        Type::Patterns => repair != item && !flaw.is_unsupported && Pattern::new(repair).is_ok(),
+        _ => retyped != item,
     };
     let fix = match repairs.into_iter().find(is_repaired) {
         Some(repair) => {

@@ -60,7 +60,8 @@ impl Matcher<'_> {
             return None;
         }
         let view = View::new(layers, style, spelling, self.arena);
-        self.budget.spend(64 + view.text.len());
+        let words: usize = layers.iter().map(|layer| layer.words.len()).sum();
+        self.budget.spend(64 + 32 * words + 2 * view.text.len());
         let is_good_end = |end| holes == Holes::Some || view.is_good_end(end);
         let query =
             Query { text: &view.text, holes, is_good_end: &is_good_end, spelled: view.spelled.clone() };

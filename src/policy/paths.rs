@@ -154,9 +154,8 @@ impl PathRule {
 
 /// A shell's `*` does not match a leading dot.
 fn may_be(glob: &Glob, name: &str) -> bool {
-    !name.is_ascii()
-        && !(glob.starts_with_dot() && name.starts_with(crate::hole::is_glob))
-        && glob.overlaps(name)
+    let misses_dot = glob.starts_with_dot() && name.starts_with(crate::hole::is_glob);
+    !name.is_ascii() && !misses_dot && glob.overlaps(name)
 }
 
 fn cost(rules: &[PathRule], path: &[&str]) -> usize {

@@ -7,6 +7,9 @@ use crate::pattern::{Pattern, PatternSet};
 use crate::text::Slices;
 use crate::valves::{TABLE, Type, Valve, Valves};
 
+/// Two that look like a space, and one that looks like nothing.
+pub const LOOK_ALIKES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{200b}'];
+
 /// An item of a valve that cannot be used.
 pub struct Flaw {
     pub valve: Valve,
@@ -41,11 +44,34 @@ struct Compiler<'a> {
     flaws: Vec<Flaw>,
 }
 
-impl Compiler<'_> {
+impl<'a> Compiler<'a> {
     fn flaw(&mut self, valve: Valve, item: &str, part: &str, cause: &'static str, is_unsupported: bool) {
         let locate =
             |slice| self.valves.text(valve).ok().and_then(|text| text.locate(slice)).unwrap_or_default();
         self.flaws.push(Flaw { valve, cause, item: locate(item), place: locate(part), is_unsupported });
+    }
+
+    /// An item with a look-alike character would never match, which for a list that restricts is a hole.
+    fn legible_items(&mut self, valve: Valve) -> Vec<&'a str> {
+        let restricts = matches!(
+            valve,
+            Valve::ShellDenyPattern | Valve::ShellAskPattern | Valve::McpDenyPattern | Valve::DenyPaths
+        );
+        let valves = self.valves;
+        let is_legible = |item: &&str| {
+            let cause = match () {
+                () if item.contains('\x08') => {
+                    "it holds a backspace, which is what `\\b` is outside a raw string"
+                }
+                () if restricts && item.contains(LOOK_ALIKES) => {
+                    "it holds a no-break or invisible space, as text from a web page does"
+                }
+                () => return true,
+            };
+            self.flaw(valve, item, item, cause, false);
+            false
+        };
+        valves.items(valve).filter(is_legible).collect()
     }
 
     fn list<Rule>(
@@ -53,7 +79,7 @@ impl Compiler<'_> {
         valve: Valve,
         compile: impl Fn(&str) -> Result<Rule, &'static str>,
     ) -> Vec<Rule> {
-        let items = self.valves.items(valve);
+        let items = self.legible_items(valve).into_iter();
         items
             .filter_map(|item| compile(item).map_err(|cause| self.flaw(valve, item, item, cause, false)).ok())
             .collect()
@@ -62,7 +88,7 @@ impl Compiler<'_> {
     fn patterns(&mut self, valve: Valve) -> PatternSet {
         let (mut lines, mut states) = (Vec::new(), 0);
         let is_for_shell = !matches!(valve, Valve::McpAllowPattern | Valve::McpDenyPattern);
-        for line in self.valves.items(valve) {
+        for line in self.legible_items(valve) {
             match Pattern::new(line) {
                 Err(error) => {
                     self.flaw(
@@ -71,15 +97,6 @@ impl Compiler<'_> {
                         line.between(error.place.start, error.place.end),
                         error.cause,
                         error.is_unsupported,
-                    );
-                }
-                Ok(_) if line.contains('\x08') => {
-                    self.flaw(
-                        valve,
-                        line,
-                        line,
-                        "it holds a backspace, which is what `\\b` is outside a raw string",
-                        false,
                     );
                 }
                 Ok(pattern) if states + pattern.size() > VALVE_STATES => {

@@ -50,6 +50,8 @@ pub struct View<'a> {
     pub spelled: Range<usize>,
     /// Where names lie, in order.
     names: ArenaVec<'a, Range<usize>>,
+    /// The text alone cannot tell, since a word may be empty.
+    has_words: bool,
 }
 
 impl Style<'_> {
@@ -62,7 +64,8 @@ impl<'a> View<'a> {
     pub fn new(layers: &[Layer], style: Style, spelling: Option<Spelling>, arena: &'a Bump) -> Self {
         let length = layers.iter().flat_map(|layer| layer.words).map(|word| word.text.len() + 1).sum();
         let text = ArenaString::with_capacity_in(length, arena);
-        let mut view = Self { text, spelled: 0..0, names: ArenaVec::with_capacity_in(2, arena) };
+        let mut view =
+            Self { text, spelled: 0..0, names: ArenaVec::with_capacity_in(2, arena), has_words: false };
         for (index, layer) in layers.iter().enumerate() {
             if style.detail > Detail::Verbatim
                 && layer.is_transparent
@@ -91,7 +94,7 @@ impl<'a> View<'a> {
             (Detail::Bare, _) if is_program => word.text.base_name(),
             _ => word.text,
         };
-        if !self.text.is_empty() {
+        if std::mem::replace(&mut self.has_words, true) {
             let may_vanish = style.has_gaps && word.splits && word.text.chars().all(hole::is_hole);
             self.text.push(if may_vanish { GAP } else { ' ' });
         }

@@ -27,9 +27,12 @@ pub struct Usage<'a> {
     pub computed_option: Option<Argument<'a>>,
     /// An option that a closed row does not list.
     pub unknown_option: Option<Argument<'a>>,
+    /// What an [`Role::InPlace`] option adds to a name to make its backup.
+    pub backup_suffix: &'a str,
     program: &'static Program,
     arguments: &'a [Argument<'a>],
     next: usize,
+    first_operand: Option<usize>,
     /// The last option is not listed, so it may take the next word as its value.
     is_unsure: bool,
     /// One bit for each role that an option had.
@@ -44,9 +47,11 @@ impl<'a> Usage<'a> {
             uses,
             computed_option,
             unknown_option,
+            backup_suffix: "",
             program,
             arguments,
             next: 0,
+            first_operand: None,
             is_unsure: false,
             roles: 0,
         };
@@ -57,6 +62,10 @@ impl<'a> Usage<'a> {
 
     pub fn has_option(&self, role: Role) -> bool {
         self.roles >> role as u32 & 1 == 1
+    }
+
+    pub fn first_operand(&self) -> Option<&Use<'a>> {
+        self.uses.get(self.first_operand?)
     }
 
     fn take(&mut self) -> Option<Argument<'a>> {
@@ -74,6 +83,7 @@ impl<'a> Usage<'a> {
             }
             if !reads_options || !word.is_option() && !is_bundle {
                 let (start, end) = (self.next - 1, self.next);
+                self.first_operand.get_or_insert(self.uses.len());
                 self.uses.push(Use { role: Role::Text, value: word, option: "", start, end });
                 reads_options &= syntax != Syntax::OptionsFirst;
                 if roles.next().is_some_and(|role| role.takes_the_rest()) && !self.has_option(Role::Lists) {
@@ -200,7 +210,9 @@ impl<'a> Usage<'a> {
                 value = next;
             }
         }
-        if matches!(role, Role::Executes | Role::ExecutesThere) {
+        if role == Role::InPlace {
+            self.backup_suffix = value.text;
+        } else if matches!(role, Role::Executes | Role::ExecutesThere) {
             self.skip_command();
         }
         self.uses.push(Use { role, value, option: spelled, start, end: self.next });

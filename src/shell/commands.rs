@@ -1,7 +1,8 @@
 //! Lists, pipelines and simple commands.
 
 use super::bytes::is_delimiter;
-use super::reader::{Items, Keyword, Read, Reader};
+use super::keyword::Keyword;
+use super::reader::{Items, Read, Reader};
 use super::syntax::{Assignment, Command, CommandKind, Element, Form, List, Part, Pipeline, Separator, Word};
 use super::words::name_length;
 use crate::text::Slices;

@@ -1,6 +1,7 @@
 //! Groups, conditionals, loops, `case`, functions and coprocesses.
 
-use super::reader::{Keyword, Read, Reader};
+use super::keyword::Keyword;
+use super::reader::{Read, Reader};
 use super::syntax::{CaseArm, Command, CommandKind, For, List, Part};
 use super::words::is_name;
 

@@ -1,6 +1,7 @@
 //! `[[ ... ]]`
 
-use super::reader::{Items, Keyword, Read, Reader};
+use super::keyword::Keyword;
+use super::reader::{Items, Read, Reader};
 use super::syntax::{CommandKind, Test, Word};
 use super::words::Context;
 use crate::text::Slices;

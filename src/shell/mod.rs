@@ -8,6 +8,7 @@ mod commands;
 mod compound;
 mod condition;
 mod expansion;
+mod keyword;
 mod reader;
 mod redirect;
 mod syntax;

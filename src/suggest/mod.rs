@@ -88,16 +88,14 @@ fn remedy(policy: &Policy, action: &Action, verdict: &Verdict, scope: Scope) -> 
     match (verdict.why, action.deed) {
         _ if verdict.is_from_user => Remedy::Distrust("the user's own valves refuse it"),
         (Why::Unmatched | Why::Unspelled, Deed::Run(run)) => {
-            match (patterns::general(&run), patterns::exact(&run)) {
-                (Ok(_), exact)
-                    if is_narrowest
-                        && exact.len() <= LONGEST_EXACT
-                        && !matches!(run.need, Need::Spelling { .. }) =>
+            match (patterns::general(&run), is_narrowest.then(|| patterns::exact(&run))) {
+                (Ok(_), Some(exact))
+                    if exact.len() <= LONGEST_EXACT && !matches!(run.need, Need::Spelling { .. }) =>
                 {
                     Remedy::Add(Valve::ShellAllowPattern, exact)
                 }
                 (Ok(general), _) => Remedy::Add(Valve::ShellAllowPattern, general),
-                (Err(_), exact) if is_narrowest => Remedy::Add(Valve::ShellAskPattern, exact),
+                (Err(_), Some(exact)) => Remedy::Add(Valve::ShellAskPattern, exact),
                 (Err(patterns::ELEVATES), _) => Remedy::Distrust(patterns::ELEVATES),
                 (Err(why), _) => Remedy::LeaveOut(why),
             }

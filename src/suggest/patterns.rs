@@ -70,7 +70,7 @@ pub fn general(run: &Run) -> Result<String, &'static str> {
     let (program, arena) = (layer.program.unwrap_or(&UNKNOWN), Bump::new());
     let usage = Usage::of(program, layer.words.get(named..).unwrap_or_default(), &arena);
     let has = |role| usage.uses.iter().any(|one| one.role == role);
-    let first_operand = usage.uses.iter().find(|one| one.option.is_empty() && one.start < one.end);
+    let first_operand = usage.first_operand();
     let through = |one: &Use| spell(layer, named + one.start + 1) + WORD_END;
     let is_refspec = |one: &Use| {
         one.role == Role::Remote && (one.value.text.starts_with(['+', ':']) || one.value.is_computed)

@@ -191,8 +191,12 @@ impl<'a> Tracer<'a, '_> {
             };
             // Given to an array, a value in parentheses is expanded again.
             let is_literal_array = word.typed.after(name.len()).starts_with("=(");
+            let is_fresh = self.state.get(name).is_none()
+                && name.byte(0).is_ascii_lowercase()
+                && !letters.contains(['a', 'A', 'g']);
             let may_be_array = |value: &&str| {
                 !is_export
+                    && !is_fresh
                     && !is_literal_array
                     && value.starts_with(|c| c == '(' || hole::is_open(c))
                     && word.text != name

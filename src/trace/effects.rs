@@ -3,13 +3,10 @@
 use super::invocation::Call;
 use super::{Traced, Tracer};
 use crate::action::{Access, Deed, Layer, Naming, Need, Run};
-use crate::argument::Argument;
 use crate::credentials;
 use crate::hole;
-use crate::path;
-use crate::programs::{Language, Program, Role, Syntax, Use};
+use crate::programs::{Language, Role, Syntax, Use};
 use crate::shell::is_name;
-use crate::text::Slices;
 use crate::web;
 
 impl<'a> Tracer<'a, '_> {
@@ -95,6 +92,9 @@ impl<'a> Tracer<'a, '_> {
             Role::Filter => self.filter(value.text, typed),
             Role::Revision => self.mention(value, typed, &[':']),
             Role::Mention => self.mention(value, typed, &['=', '@', ':']),
+            Role::Upload if value.text.contains("%output{") => {
+                self.file(hole::text::MADE, typed, Access::Write)
+            }
             Role::Upload => match value.text.split_once(['@', '<']) {
                 Some((name, file))
                     if !name.contains([' ', '"', '&']) && !name.trim_end_matches('=').contains('=') =>
@@ -111,12 +111,11 @@ impl<'a> Tracer<'a, '_> {
             Role::Directory => self.change_directory(value, typed, false),
             Role::Url | Role::Remote => {
                 let by = Some(Naming { layers, word: call.offset + one.end - 1 });
-                let may_be_refspec = call
-                    .usage
-                    .uses
-                    .iter()
-                    .find(|first| first.role == Role::Remote)
-                    .is_some_and(|first| first.start < one.start);
+                let may_be_refspec = one.role == Role::Remote
+                    && call
+                        .usage
+                        .first_operand()
+                        .is_some_and(|first| first.role == Role::Remote && first.start < one.start);
                 match web::location(value.text, one.role == Role::Remote, may_be_refspec) {
                     _ if value.splits && !may_be_refspec => {
                         self.fetch(hole::text::MADE, typed, by, one.role == Role::Remote)
@@ -200,122 +199,5 @@ impl<'a> Tracer<'a, '_> {
     ) -> Traced {
         let need = Need::Spelling { word: call.offset + one.start, name: one.option };
         self.emit(Deed::Run(Run { layers, layer: call.layer, need }), typed)
-    }
-
-    pub(super) fn operand(&mut self, value: &Argument<'a>, typed: &'a str, access: Access) -> Traced {
-        if value.text.is_empty() || value.text == path::PIPE && value.typed.ends_with(')') {
-            return Ok(());
-        }
-        self.file(value.text, typed, access)?;
-        if value.splits && value.text.chars().nth(1).is_some() {
-            let unrelated =
-                if value.text.contains(hole::MADE) { hole::text::MADE } else { hole::text::FOUND };
-            self.file(unrelated, typed, access)?;
-        }
-        Ok(())
-    }
-
-    /// A word that may be a path, or hold one next to a separator.
-    fn mention(&mut self, value: &Argument<'a>, typed: &'a str, separators: &[char]) -> Traced {
-        // Most such words are no files at all, so one that is made up is not held against the command.
-        let text = if value.is_computed {
-            self.concat(&[&value.text.replace(hole::MADE, hole::text::FOUND)])
-        } else {
-            value.text
-        };
-        self.operand(&Argument { text, ..*value }, typed, Access::Read)?;
-        if !text.contains(separators) || text.contains("://") || text.contains([' ', '\n']) {
-            return Ok(());
-        }
-        text.split(separators)
-            .try_for_each(|piece| self.operand(&value.with_text(piece), typed, Access::Read))
-    }
-
-    pub(super) fn filter(&mut self, glob: &'a str, typed: &'a str) -> Traced {
-        self.globs_in(glob, typed)?.iter().try_for_each(|glob| self.file(glob.text, typed, Access::Filter))
-    }
-
-    /// A file that is edited in place, perhaps with a backup beside it.
-    fn edit(&mut self, call: &Call<'a>, file: &Argument<'a>, typed: &'a str) -> Traced {
-        self.operand(file, typed, Access::Write)?;
-        for option in
-            call.usage.uses.iter().filter(|one| one.role == Role::InPlace && !one.value.text.is_empty())
-        {
-            let suffix =
-                if option.value.text.contains(['*', '/']) { hole::text::MADE } else { option.value.text };
-            self.file(self.concat(&[file.text, suffix]), typed, Access::Write)?;
-        }
-        Ok(())
-    }
-
-    /// Files that are named after the last part of each URL.
-    fn saves(&mut self, call: &Call<'a>, typed: &'a str) -> Traced {
-        let urls = call.usage.uses.iter().filter(|one| one.role == Role::Url);
-        let names = urls.map(|url| url.value.text.split(['?', '#']).next().unwrap_or_default().base_name());
-        let mut names: Vec<&str> =
-            names.map(|name| if name.contains(['{', '[', '%']) { hole::text::MADE } else { name }).collect();
-        names.extend(names.is_empty().then_some(hole::text::FOUND));
-        names.into_iter().try_for_each(|name| self.file(name, typed, Access::Write))
-    }
-
-    pub(super) fn fetch(
-        &mut self,
-        url: &'a str,
-        typed: &'a str,
-        by: Option<Naming<'a>>,
-        is_git_remote: bool,
-    ) -> Traced {
-        self.spend(8 * url.len())?;
-        self.emit(Deed::Fetch { url, by, is_git_remote }, typed)?;
-        web::file_path(url).map_or(Ok(()), |path| self.file(self.concat(&[&path]), typed, Access::Read))
-    }
-
-    /// What `find` finds under each of its starting points.
-    fn found_by(&self, call: &Call<'a>) -> Vec<&'a str> {
-        let tests = call.usage.uses.iter().find(|one| one.role.is_risky()).map_or(0, |one| one.start);
-        let is_aimed = self.names_credential(call.arguments.get(..tests).unwrap_or_default());
-        let name = if is_aimed { hole::text::MADE } else { hole::text::FOUND };
-        let is_start =
-            |one: &&Use| one.role == Role::Name && !matches!(one.value.text, "(" | ")" | "!" | ",");
-        let mut starts: Vec<&str> =
-            call.usage.uses.iter().filter(is_start).map(|one| one.value.text).collect();
-        starts.extend(starts.is_empty().then_some("."));
-        if call.usage.has_option(Role::Read) {
-            starts.push(hole::text::FOUND);
-        }
-        starts.into_iter().map(|start| self.concat(&[start.trim_end_matches('/'), "/", name])).collect()
-    }
-
-    fn execute(&mut self, call: &Call<'a>, one: &Use<'a>, layers: &'a [Layer<'a>]) -> Traced {
-        let Some((layer, outer)) = layers.split_last() else { return Ok(()) };
-        self.spend(64 * layer.words.len())?;
-        let (words, rest) = layer.words.split_at_checked(call.offset + one.start + 1).unwrap_or_default();
-        let is_closed = rest
-            .get((one.end - one.start).saturating_sub(2))
-            .is_some_and(|last| matches!(last.text, ";" | "+"));
-        let (command, tail) =
-            rest.split_at_checked(one.end - one.start - 1 - usize::from(is_closed)).unwrap_or_default();
-        let wrappers = self.wrapped_in(outer, Layer { words, tail, ..*layer });
-        let is_many = tail.first().is_some_and(|closer| closer.text == "+");
-        let writes_operand =
-            |word: &Argument| Program::find(word.text.base_name()).row.operands == [Role::Read, Role::Write];
-        let has_output = command.iter().any(writes_operand);
-        for found in self.found_by(call) {
-            let mut command = self.replaced(command, "{}", found).to_vec();
-            // `{} +` is any number of files, and the second may be an output, as with `uniq`.
-            if let Some(&last) = command.last().filter(|_| is_many && has_output) {
-                command.push(Argument { typed: last.typed.after(last.typed.len()), ..last });
-            }
-            let command = self.around.arena.alloc_slice_copy(&command);
-            self.nested(|tracer| {
-                tracer.in_subshell(|tracer| {
-                    if one.role == Role::ExecutesThere {
-                        tracer.state.enter(&[], false);
-                    }
-                    tracer.run(tracer.invocation(wrappers), command)
-                })
-            })?;
-        }
-        Ok(())
     }
 }

@@ -96,6 +96,8 @@ impl<'a> Tracer<'a, '_> {
         } else {
             let files = self.redirects(command.redirects)?;
             self.open_all(files)?;
+            // An earlier command of the group may take part of the text.
+            self.input.text = None;
             self.nested(|tracer| tracer.compound(command))?;
         }
         // A redirect that fails skips its command.

@@ -3,8 +3,9 @@
 use super::invocation::Call;
 use super::{Input, Traced, Tracer};
 use crate::action::{Access, Deed, Layer, Need, Origin, Run};
+use crate::argument::Argument;
 use crate::hole;
-use crate::programs::{Language, Role, Use, awk, sed};
+use crate::programs::{Language, Program, Role, Use, awk, sed};
 use crate::shell::{self, Dialect, Script};
 use crate::text::Slices;
 
@@ -13,6 +14,14 @@ const COMPUTED_SCRIPT: &str = "the script is only known at run time";
 /// Whether the text has holes that could hold more than a number.
 fn is_open(text: &str) -> bool {
     !text.is_ascii() && text.contains(|character| hole::is_hole(character) && character != hole::NUMBER)
+}
+
+/// A shell goes on wherever a command leaves the input that they share, even in the middle of a quote.
+/// Most programs take all of a short text, and these can take a part.
+fn may_read_itself(script: &str, ran: &[(&Program, &[Argument])]) -> bool {
+    const PARTIAL_READERS: &str = "read mapfile readarray head dd od xxd hexdump cmp sed stdbuf sh bash";
+    let is_reader = |&(program, _): &(&Program, &[Argument])| PARTIAL_READERS.lists(program.name);
+    script.len() > 2048 || ran.iter().any(is_reader)
 }
 
 impl<'a> Tracer<'a, '_> {
@@ -65,6 +74,10 @@ impl<'a> Tracer<'a, '_> {
                 if is_stream || path.starts_with('+') || hole::within(name) || one.value.splits {
                     return self.hidden(typed, "the script that it runs cannot be seen");
                 }
+                let mut command = self.list_of();
+                command.push(if one.value.is_computed { one.value.with_text(name) } else { one.value });
+                command.extend(call.arguments.iter().skip(one.end));
+                self.vouched(|tracer| tracer.run(tracer.invocation(&[]), command.into_bump_slice()))?;
                 return self.operand(&one.value, typed, Access::Read);
             }
             Role::RunsInput if call.usage.has_option(Role::TakesScript) => return Ok(()),
@@ -87,15 +100,13 @@ impl<'a> Tracer<'a, '_> {
         let run = |tracer: &mut Self| match row.language {
             _ if hole::within(text) => tracer.hidden(typed, COMPUTED_SCRIPT),
             Language::OtherShell => tracer.hidden(typed, "it is for a shell other than bash"),
-            // What a command in the script reads from the same input is never run, and the rest may read differently.
-            _ if one.role == Role::RunsInput
-                && ["read", "mapfile", "head", "dd", "exec"].iter().any(|name| {
-                    text.split(|c: char| !c.is_ascii_alphanumeric()).any(|word| word == *name)
-                }) =>
-            {
-                tracer.hidden(typed, "the script may read from its own text")
+            _ => {
+                let first = tracer.ran.len();
+                tracer.script(text, dialect)?;
+                let is_unsure = one.role == Role::RunsInput
+                    && may_read_itself(text, tracer.ran.get(first..).unwrap_or_default());
+                if is_unsure { tracer.hidden(typed, "the script may read from its own text") } else { Ok(()) }
             }
-            _ => tracer.script(text, dialect),
         };
         if row.vouches || row.language == Language::Patterns {
             return self.vouched(run);

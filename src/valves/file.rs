@@ -4,7 +4,7 @@
 
 use super::{PREFIX, Valves, assignments};
 use crate::limits::{FILE_BYTES, FILE_TOO_LONG};
-use crate::text::excerpt;
+use crate::text::{Slices, excerpt};
 use serde_json::Value;
 
 fn no_valves(what: &str) -> String {
@@ -19,14 +19,22 @@ impl Valves {
             return Err("the valves text holds NUL bytes, as UTF-16 does; save it as UTF-8".into());
         }
         let text = text.trim_start_matches('\u{feff}');
-        let start = text.trim_start();
+        // Copied from a page or a chat, JSON comes with a fence or a comment above it.
+        let is_preamble = |line: &&str| {
+            line.trim().is_empty()
+                || ["```", "//", "#"].iter().any(|mark| line.trim_start().starts_with(mark))
+        };
+        let preamble: usize = text.split_inclusive(['\n', '\r']).take_while(is_preamble).map(str::len).sum();
+        let start = text.after(preamble).trim_start();
         let is_array =
             start.strip_prefix('[').is_some_and(|rest| rest.trim_start().starts_with(['{', ']', '[']));
-        if start.is_empty() {
+        if text.trim().is_empty() {
             Err("no valves found: the text is empty".into())
         } else if start.starts_with('{') || is_array {
+            let lines_before = "\n".repeat(text.before(preamble).matches('\n').count());
+            let json = lines_before + start.trim_end().trim_end_matches('`');
             from_json(
-                &serde_json::from_str(text)
+                &serde_json::from_str(&json)
                     .map_err(|error| format!("the valves are not valid JSON: {error}"))?,
             )
         } else {

@@ -83,7 +83,9 @@ test("the example runs one command and refuses three", async () => {
   assert.equal(stderr.match(/^valvegate: denied: /gm).length, 3);
 });
 
-const manual = readFileSync(join(root, "docs/copilot.md"), "utf8");
+const manual = ["README.md", "docs/copilot.md"]
+  .map((page) => readFileSync(join(root, page), "utf8"))
+  .join("");
 const samples = Array.from(manual.matchAll(/^```js\n(.*?)^```/gms), ([, code]) => code);
 
 for (const [index, sample] of samples.entries()) {
@@ -104,7 +106,7 @@ for (const [index, sample] of samples.entries()) {
     const finish = `await session.sendAndWait({ prompt: "${prompt}" }); await client.stop();`;
     const [setUpFile, file] = ["set-up.js", "sample.js"].map((name) => join(apps.current, name));
     writeFileSync(setUpFile, setUp);
-    writeFileSync(file, index === 0 ? sample : sample + finish);
+    writeFileSync(file, sample.includes("new CopilotClient") ? sample : sample + finish);
 
     const cwd = scratch({ "notes.txt": "Water the plants." });
     const running = execute(node(24), ["--import", setUpFile, file], {

@@ -32,8 +32,10 @@ impl Shell {
         }
         fs::write(bin.join("mark"), format!("#!/bin/sh\necho mark >>'{}'\n", log.display())).unwrap();
         fs::set_permissions(bin.join("mark"), fs::Permissions::from_mode(0o755)).unwrap();
-        let handler =
-            format!("command_not_found_handle() {{ echo \"missing:$1\" >>'{}'; }}\n", log.display());
+        let handler = format!(
+            "command_not_found_handle() {{ echo \"missing:${{1//[[:space:]]/_}}\" >>'{}'; }}\n",
+            log.display()
+        );
         fs::write(scratch.0.join("startup"), handler).unwrap();
         Self { timeout: bin.join("timeout"), scratch }
     }
@@ -95,7 +97,8 @@ fn approved_commands_pass(name: &str, valves: serde_json::Value, is_breach: impl
 
 #[test]
 fn an_approved_command_runs_no_other_program_and_writes_nothing() {
-    let pattern = format!("^({}|{BUILTINS})", PROGRAMS.join("|"));
+    // Not `bash FILE`, which would approve running the marker as a script.
+    let pattern = format!("^({}|{BUILTINS})\n^(bash|sh)( -c .*)?$", PROGRAMS[2..].join("|"));
     approved_commands_pass("allow", json!({ "SHELL_ALLOW_PATTERN": pattern }), |log, files| {
         log.lines().any(|line| line != "missing:time") || files > 0
     });

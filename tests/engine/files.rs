@@ -37,6 +37,7 @@ fn every_form_gives_the_same_valves() {
         "PERMISSIONS_ALLOW_WRITE = True\nPERMISSIONS_SHELL_ALLOW_PATTERN = r\"\"\"^ls\\b\n^git log\"\"\"\n",
         "PERMISSIONS_ALLOW_WRITE: bool = True\nPERMISSIONS_SHELL_ALLOW_PATTERN = (\n  '^ls\\\\b\\n'  # list\n  \"^git log\"\n)",
         PLUGIN,
+        &format!("```json\n// ours\n{}\n```", json!(expected)),
         &json!([{ "id": "other", "content": "pass", "valves": { "KEY": "a" } }, { "id": "copilot", "content": PLUGIN }]).to_string(),
         &json!({ "id": "copilot", "content": PLUGIN.replace("default=True", "default=False"), "valves": stored }).to_string(),
     ];

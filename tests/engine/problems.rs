@@ -27,11 +27,14 @@ fn errors_have_a_span_and_a_fix() {
     error(json!({ "SHELL_DENY_PATTERN": r"^(a)\1" }), "unsupported pattern: it has a back-reference", r"\1");
     error(json!({ "SHELL_DENY_PATTERN": "^rm\u{8}" }), "backspace", "^rm\u{8}");
     error(json!({ "SHELL_DENY_PATTERN": "a{99999}" }), "limit of 50,000 states", "a{99999}");
+    error(json!({ "SHELL_ASK_PATTERN": "^git\u{a0}push" }), "no-break", "^git\u{a0}push");
     error(json!({ "SHELL_ALOW_PATTERN": "^ls" }), "did you mean PERMISSIONS_SHELL_ALLOW_PATTERN?", "");
     error(json!({ "WRITE_ALLOW": true }), "did you mean PERMISSIONS_ALLOW_WRITE?", "");
     error(json!({ "ALLOW_WRITE": "sure" }), "neither on nor off", "sure");
     error(json!({ "DENY_PATHS": ["a", "b"] }), "must be a string", "");
     error(json!({ "DENY_PATHS": "a, b[, c" }), "every read and write is denied", "b[");
+    // A native build has no table of international names.
+    error(json!({ "URL_DENY_HOSTS": "bS\u{45d}.test." }), "invalid host", "bS\u{45d}.test.");
     error(json!({ "URL_ALLOW_HOSTS": "a.test, b.test/docs" }), "a host alone", "b.test/docs");
 }
 

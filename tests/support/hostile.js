@@ -35,6 +35,7 @@ export const pastLimits = {
     `${"for a in a b c d; do ".repeat(30)}ls${"; done".repeat(30)}`,
     /limit on work/,
   ],
+  "many private URLs": () => ["curl localhost:{1..9999}", /limit on work/],
   "a doubling variable": () => [`a=aa; ${"a=$a$a; ".repeat(60)}`, /limit on work/],
 };
 
@@ -50,6 +51,8 @@ export const belowLimits = {
   arguments: fill("src/file.py ", "cat "),
   options: fill("-e abc ", "grep ", "a"),
   "sed scripts": fill("-e 1p ", "sed "),
+  URLs: fill("https://example.com/a ", "curl "),
+  "edited files": fill("src/file.py ", "sed -i.bak s/a/b/ "),
   assignments: fill("name=value; "),
   "quoted text": fill("a line of text é\n", "echo '", "'"),
   escapes: fill('a\\"b $HOME ', 'echo "', '"'),
@@ -62,7 +65,8 @@ export const belowLimits = {
 
 export const VALVES = {
   PERMISSIONS_ALLOW_READ_ONLY_SHELL: true,
-  PERMISSIONS_SHELL_ALLOW_PATTERN: "^eval",
+  PERMISSIONS_SHELL_ALLOW_PATTERN: "^eval\n^curl\n^curl( localhost:\\d+)*$",
+  PERMISSIONS_ALLOW_WRITE: true,
   PERMISSIONS_SHELL_DENY_PATTERN: "^git push",
   PERMISSIONS_DENY_PATHS: "private/",
 };

@@ -20,7 +20,13 @@ function parse(line: string): unknown {
   } catch {
     // The parser's own message quotes the line, which may hold a token.
     if (line.length >= LONGEST_LINE) throw new Error("it is past the limit of 8 MiB for a line");
-    throw new Error(line.includes("\0") ? "it holds NUL bytes, as UTF-16 does" : "it is not valid JSON");
+    if (line.includes("\0")) throw new Error("it holds NUL bytes, as UTF-16 does");
+    if (line.includes("\r")) throw new Error("its lines end in a lone CR, and must end in LF or CRLF");
+    throw new Error(
+      /^[[{]$/.test(line)
+        ? "a log has each JSON object on one line, with no array around them"
+        : "it is not valid JSON",
+    );
   }
 }
 

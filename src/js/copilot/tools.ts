@@ -53,7 +53,7 @@ const patch: Translate = (args, { cwd }) => {
 function search(args: Args, filter: string | undefined, cwd: string): Hinted[] {
   const named = [args.path ?? [], args.paths ?? []].flat();
   const roots = named.length > 0 ? named.map((path) => absolute(path, cwd)) : [cwd];
-  // The engine's globs have no escapes, so the working directory's name is kept out of them.
+  // The working directory's name could hold a glob's own characters, so it is left out.
   const relative = (path: string): string =>
     `${path}/`.startsWith(`${cwd}/`) ? `.${path.slice(cwd.length)}` : path;
   const picked = (root: string): string => {

@@ -17,7 +17,7 @@ pub static ROWS: &[Row] = &[
         (Read, "-T= -b= -E= --upload-file= --cookie= --cert= --key= --cacert= --capath= --netrc-file= --etag-compare="),
         (Write, "-o= -D= -c= --output= --dump-header= --cookie-jar= --trace= --trace-ascii= --stderr= --libcurl= \
                  --etag-save= --hsts= --alt-svc="),
-        (Text, "-w= --write-out="), (Saves, "-O --remote-name --remote-name-all"),
+        (Upload, "-w= --write-out="), (Saves, "-O --remote-name --remote-name-all"),
         (Url, "-x= --url= --proxy= --preproxy= --socks4= --socks4a= --socks5= --socks5-hostname= --doh-url="),
         (Runs, "-K= -Q= -J --config= --quote= --engine= --resolve= --connect-to= --unix-socket= --abstract-unix-socket= \
                 --output-dir= --remote-header-name --proto-default= --variable= --expand-url= --dns-servers="),
