@@ -47,14 +47,20 @@ pub fn is_variable(name: &str) -> bool {
         || ["SECRET", "PASSWORD", "ACCESS_KEY"].iter().any(|word| name.contains(word))
 }
 
-/// For each length, a bit for each first letter that a listed name of that length has.
-static SIEVE: LazyLock<[u32; 32]> = LazyLock::new(|| {
+/// For each length, the [`sieve_bit`] of each listed name of that length.
+static SIEVE: LazyLock<[u64; 32]> = LazyLock::new(|| {
     let mut sieve = [0; 32];
     for name in DIRECTORIES.iter().chain(FILES).chain(PLACED_FILES.iter().map(|(_, file)| file)) {
-        sieve.iter_mut().skip(name.len()).take(1).for_each(|letters| *letters |= 1 << (name.byte(0) % 32));
+        let bit = sieve_bit(name.byte(0), name.byte(name.len() - 1));
+        sieve.iter_mut().skip(name.len()).take(1).for_each(|bits| *bits |= bit);
     }
     sieve
 });
+
+/// From a name's first and last letters, in either case.
+fn sieve_bit(first: u8, last: u8) -> u64 {
+    1 << ((first % 32 + 7 * (last % 32)) % 64)
+}
 
 /// False if no component of the text could make a path a credential's, which is usual and quick to see.
 pub fn may_be_in(path: &str) -> bool {
@@ -70,9 +76,9 @@ pub fn may_be_in(path: &str) -> bool {
             }
         }
         let is_suspect = match rest.get(..length).unwrap_or_default() {
-            [b'.', _, _, ..] | [_, _, b'_', ..] | [.., b'.', _, _, b'y' | b'Y'] => true,
-            [first, ..] => sieve.get(length).is_some_and(|letters| letters >> (first % 32) & 1 == 1),
-            [] => false,
+            [b'.', _, _, ..] | [_, b'd' | b'D', b'_', ..] | [.., b'.', _, _, b'y' | b'Y'] => true,
+            [first, .., last] => sieve.get(length).is_some_and(|bits| bits & sieve_bit(*first, *last) != 0),
+            _ => false,
         };
         match rest.get(length + 1..) {
             Some(next) if !is_suspect => (rest, length) = (next, 0),
@@ -126,15 +132,17 @@ fn aims_at(name: &str, target: &str, letters: usize, suspicion: Suspicion) -> bo
 
 fn glob_aims_at(name: &str, target: &str, letters: usize, suspicion: Suspicion) -> bool {
     let spelled = name.chars().filter(|&character| !hole::is_hole(character)).count();
-    // `*test*` matches `.env.test` and `web*` matches `webui.db`, but neither is after them.
-    let is_telling = TELLING.iter().any(|word| name.contains(word));
-    let letters = if letters < 3 || is_telling { letters } else { letters.max(target.len() / 2 + 1) };
-    let letters = if target.starts_with(".env.") && !is_telling { target.len() } else { letters };
-    let is_aimed = match suspicion {
-        Suspicion::Low => spelled >= letters,
-        _ => spelled >= letters || name.starts_with('.') || spelled > 0 && name.contains(hole::is_open),
-    };
     let misses_dot =
         target.starts_with('.') && name.starts_with(hole::is_glob) && suspicion != Suspicion::WithDotFiles;
-    is_aimed && !misses_dot && spelled <= target.len() && Glob::of_value(name).covers(target)
+    if misses_dot || spelled > target.len() || !Glob::of_value(name).covers(target) {
+        return false;
+    }
+    // `*test*` matches `.env.test` and `web*` matches `webui.db`, but neither is after them.
+    let letters = match () {
+        () if letters < 3 || TELLING.iter().any(|word| name.contains(word)) => letters,
+        () if target.starts_with(".env.") => target.len(),
+        () => letters.max(target.len() / 2 + 1),
+    };
+    let is_pointed = name.starts_with('.') || spelled > 0 && name.contains(hole::is_open);
+    spelled >= letters || is_pointed && suspicion != Suspicion::Low
 }

@@ -20,8 +20,8 @@ pub const VALVE_BYTES: usize = 256 << 10;
 pub const FILE_BYTES: usize = 8 << 20;
 /// The steps of one decision. A step is about the work of looking at one byte.
 pub const STEPS: usize = 40_000_000;
-/// The characters of a request that a reason quotes.
-pub const QUOTED_CHARS: usize = 120;
+/// How much of a request a reason quotes.
+pub const QUOTED_BYTES: usize = 120;
 
 pub const TOO_LONG: &str = "it is past the size limit of 1 MiB";
 pub const TOO_DEEP: &str = "it is past the nesting limit of 64 levels";

@@ -1,6 +1,6 @@
 //! Slices, spans and safe display of text.
 
-use crate::limits::QUOTED_CHARS;
+use crate::limits::QUOTED_BYTES;
 use serde::Serialize;
 use std::fmt::Write;
 use std::ops::Range;
@@ -104,11 +104,12 @@ impl<'a> Utf16Cursor<'a> {
 }
 
 /// Appends text so that it can forge no log line and steer no terminal.
-pub fn push_printable(out: &mut String, text: &str) {
-    if text.bytes().fold(true, |plain, byte| plain & (b' '..=b'~').contains(&byte)) {
-        return out.push_str(text);
-    }
-    for character in text.chars() {
+pub fn push_printable(out: &mut String, mut text: &str) {
+    loop {
+        let plain = text.bytes().position(|byte| !(b' '..=b'~').contains(&byte)).unwrap_or(text.len());
+        out.push_str(text.before(plain));
+        let Some(character) = text.after(plain).chars().next() else { return };
+        text = text.after(plain + character.len_utf8());
         match character {
             '\n' => out.push_str("\\n"),
             '\r' => out.push_str("\\r"),
@@ -127,9 +128,9 @@ pub fn push_printable(out: &mut String, text: &str) {
 
 /// Appends printable text, shortened when it is long.
 pub fn push_excerpt(out: &mut String, text: &str) {
-    let cut = if text.len() > QUOTED_CHARS { text.char_indices().nth(QUOTED_CHARS) } else { None };
-    push_printable(out, cut.map_or(text, |(end, _)| text.before(end)));
-    if cut.is_some() {
+    let end = (0..=QUOTED_BYTES.min(text.len())).rfind(|&end| text.is_char_boundary(end)).unwrap_or(0);
+    push_printable(out, text.before(end));
+    if end < text.len() {
         out.push_str("...");
     }
 }

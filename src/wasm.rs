@@ -19,7 +19,7 @@ use wasm_bindgen::prelude::*;
 
 /// The fields that JavaScript can send, in the order of their tags.
 const TAGS: &str = "kind fullCommandText command shellType path glob fileName url redirectedFrom serverName toolName \
-    managedApprovalRequired requestSandboxBypass otherPath environmentVariable cwd disk shell directory variable";
+    managedApprovalRequired requestSandboxBypass otherPath environmentVariable cwd disk shell directory variable shellKind";
 /// In place of a length.
 const TOO_LONG: u32 = u32::MAX;
 const NOT_TEXT: u32 = u32::MAX - 1;
@@ -114,7 +114,8 @@ impl Host {
                 16 => context.disk = self.disk.as_ref().map(|disk| disk as &dyn Disk),
                 17 => context.shell = Some(ShellState::default()),
                 18 => context.shell.get_or_insert_default().directories.extend(text.map(String::from)),
-                _ => context.shell.get_or_insert_default().variables.extend(text.map(String::from)),
+                19 => context.shell.get_or_insert_default().variables.extend(text.map(String::from)),
+                _ => request.kind = Field::Text("shell"),
             }
         }
         work(self.policy(slot), &request, &context)

@@ -11,7 +11,17 @@ import { TARGET, rustEnvironment } from "./toolchain.js";
 const target = join(root, "target");
 const staged = join(target, "bindgen");
 const generated = join(root, "src/js/generated");
+const unoptimised = join(staged, "valvegate_bg.wasm");
 export const wasmFile: string = join(staged, "valvegate.wasm");
+
+/** Unrolling the engine's short loops, and inlining more than this, add to the download and gain little. */
+const SMALLER_CODE = [
+  "-Cllvm-args=-inline-threshold=160",
+  "-Cllvm-args=-unroll-threshold=0",
+  "-Cllvm-args=-unroll-runtime=false",
+  "-Cno-vectorize-loops",
+  "-Cno-vectorize-slp",
+];
 
 type Description = [ValveInfo[], presets: [string, object][], tags: string, constants: [string, number][]];
 
@@ -32,7 +42,7 @@ function writeGlue(): void {
 
 async function writeTables(): Promise<void> {
   const wasm = (await import(pathToFileURL(join(generated, "glue.js")).href)).instantiate();
-  wasm.initSync({ module: readFileSync(wasmFile) });
+  wasm.initSync({ module: readFileSync(unoptimised) });
   const [table, presets, tags, constants]: Description = wasm.describe();
   const valves = table.map((valve) => (valve.type === "switch" ? valve : { ...valve, default: "" }));
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
@@ -54,9 +64,10 @@ async function writeTables(): Promise<void> {
 
 export async function buildWasm(): Promise<void> {
   const env = rustEnvironment();
-  // The flags also keep this machine's paths out of the module.
+  // The last flag keeps this machine's paths out of the module.
   const flags = [
     "-Ctarget-feature=+simd128",
+    ...SMALLER_CODE,
     `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
   ];
   const release = ["--release", "--locked", "--target", TARGET, "--target-dir", join(target, "wasm")];
@@ -87,7 +98,7 @@ export async function buildWasm(): Promise<void> {
       { env },
     );
     const { optimise } = await import("./optimise.js");
-    writeFileSync(wasmFile, optimise(readFileSync(join(staged, "valvegate_bg.wasm"))));
+    writeFileSync(wasmFile, optimise(readFileSync(unoptimised)));
     writeFileSync(stamp, digest);
   }
   mkdirSync(generated, { recursive: true });

@@ -95,7 +95,8 @@ export class Channel {
     if (fileName !== undefined) this.#put(Tag.fileName, fileName);
     if (serverName !== undefined) this.#put(Tag.serverName, serverName);
     if (toolName !== undefined) this.#put(Tag.toolName, toolName);
-    this.#put(Tag.kind, kind);
+    if (kind === "shell") this.#put(Tag.shellKind, true);
+    else this.#put(Tag.kind, kind);
     const { shellType, glob, redirectedFrom, resolvedPath, managedApprovalRequired, requestSandboxBypass } =
       request;
     if (shellType !== undefined) this.#put(Tag.shellType, shellType);

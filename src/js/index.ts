@@ -1,10 +1,14 @@
 // The entry for Node.
-import { readFileSync } from "node:fs";
-import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { createRequire } from "node:module";
 import { usePlatform } from "./runtime.js";
 
 export * from "./api.js";
+
+// Importing these would also load all that they load lazily, which slows every start.
+const load = createRequire(import.meta.url);
+const { readFileSync }: typeof import("node:fs") = load("node:fs");
+const { homedir }: typeof import("node:os") = load("node:os");
+const { resolve }: typeof import("node:path") = load("node:path");
 
 let compiled: WebAssembly.Module | undefined;
 

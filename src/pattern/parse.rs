@@ -227,6 +227,7 @@ impl<'a> Parser<'a> {
     }
 
     /// True for global flags, false for those of a group.
+    #[inline(never)]
     fn inline_flags(&mut self, start: usize) -> Parsed<bool> {
         let rest = self.text.after(self.at);
         let letters = rest.split([')', ':']).next().unwrap_or_default();
@@ -258,6 +259,7 @@ impl<'a> Parser<'a> {
         Ok(is_global)
     }
 
+    #[inline(never)]
     fn class(&mut self, start: usize) -> Parsed<Node> {
         let is_negated = self.eat('^');
         let mut items = Vec::new();

@@ -19,8 +19,8 @@ impl HostRule {
             return Err("an entry is a host alone, with no path, user or address range");
         }
         let text = source.between(authority.start, authority.end);
-        let bracketed = text.parse::<std::net::Ipv6Addr>().map(|address| format!("[{address}]"));
-        let text = bracketed.as_deref().unwrap_or(text);
+        let is_bare_ipv6 = text.matches(':').nth(1).is_some() && !text.starts_with('[');
+        let text = &if is_bare_ipv6 { ["[", text, "]"].concat() } else { text.into() };
         let (name, port) =
             (text.before(web::host_range(text).end), text.after(web::host_range(text).end + 1));
         let port =

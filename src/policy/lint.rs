@@ -48,16 +48,10 @@ pub fn errors(rules: &Rules) -> Vec<Problem> {
 }
 
 fn unknown_name(name: &str, value: &Value) -> Problem {
-    let sorted_words = |name: &str| {
-        let mut words: Vec<&str> = name.split('_').collect();
-        words.sort_unstable();
-        words.join("_")
-    };
     let shown = excerpt(name);
-    let distance = |known: &str| {
-        strsim::osa_distance(&shown, known)
-            .min(strsim::osa_distance(&sorted_words(&shown), &sorted_words(known)))
-    };
+    let has_same_words =
+        |known: &str| known.len() == name.len() && known.split('_').all(|word| name.contains(word));
+    let distance = |known: &str| if has_same_words(known) { 0 } else { strsim::osa_distance(&shown, known) };
     let problem = |help: String| {
         Problem::new(Severity::Error, Some(name), format!("{shown} is no valve, so it is ignored"), help)
     };

@@ -61,7 +61,7 @@ impl Matcher<'_> {
         }
         let view = View::new(layers, style, spelling, self.arena);
         let words: usize = layers.iter().map(|layer| layer.words.len()).sum();
-        self.budget.spend(64 + 32 * words + 2 * view.text.len());
+        self.budget.spend(64 + 128 * words + 2 * view.text.len());
         let is_good_end = |end| holes == Holes::Some || view.is_good_end(end);
         let query =
             Query { text: &view.text, holes, is_good_end: &is_good_end, spelled: view.spelled.clone() };
@@ -89,6 +89,7 @@ impl Matcher<'_> {
             .unwrap_or_else(|| self.denying_in_full(set, layers))
     }
 
+    #[inline(never)]
     fn denying_in_full<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
         let details = [Detail::Usual, Detail::Bare, Detail::Verbatim];
         let details = details.into_iter().take(if is_same_in_all_detail(layers) { 1 } else { 3 });
@@ -122,6 +123,7 @@ impl Matcher<'_> {
             .unwrap_or_else(|| self.allowing_in_full(set, layers, target, required))
     }
 
+    #[inline(never)]
     fn allowing_in_full<'p>(
         &self,
         set: &'p PatternSet,

@@ -172,6 +172,7 @@ impl<'a> Reader<'a> {
     }
 
     /// After `x=1 >file`, bash still takes assignments but no longer reads brackets as one piece.
+    #[inline(never)]
     fn assignment(&mut self, reads_brackets: bool) -> Read<'a, Option<Assignment<'a>>> {
         let start = self.at;
         let name = self.name();
@@ -201,6 +202,7 @@ impl<'a> Reader<'a> {
         Ok(Some(Assignment { typed: self.since(start), name, subscript, appends, value }))
     }
 
+    #[inline(never)]
     fn array(&mut self) -> Read<'a, Part<'a>> {
         self.bash_only()?;
         self.expect(b'(')?;

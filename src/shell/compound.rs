@@ -29,6 +29,7 @@ impl<'a> Reader<'a> {
         Ok(Some(Command { typed, kind, redirects: redirects.into_bump_slice() }))
     }
 
+    #[inline(never)]
     fn after_keyword(&mut self, keyword: Keyword, end: usize) -> Read<'a, CommandKind<'a>> {
         use Keyword::{Case, Coproc, Function, If, OpenBrace, OpenTest, Select, While};
         if matches!(keyword, Select | Function | Coproc | OpenTest) {
@@ -68,6 +69,7 @@ impl<'a> Reader<'a> {
         Ok(list)
     }
 
+    #[inline(never)]
     fn parenthesised(&mut self) -> Read<'a, CommandKind<'a>> {
         if let Some(expression) = self.double_parentheses()? {
             self.bash_only()?;

@@ -49,6 +49,7 @@ impl<'a> Tracer<'a, '_> {
         }
     }
 
+    #[inline(never)]
     pub(super) fn builtin(&mut self, call: &Call<'a>, layers: &'a [Layer<'a>]) -> Traced {
         let arguments = call.arguments;
         let typed = self.typed_across(layers.get(call.layer).map_or(&[], |layer| layer.words));

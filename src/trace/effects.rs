@@ -73,12 +73,28 @@ impl<'a> Tracer<'a, '_> {
             Role::Read | Role::Mention if is_operand && call.usage.has_option(Role::InPlace) => {
                 self.edit(call, value, typed)
             }
-            // Dashed words of `find` end its starting points.
+            // These words of `find` are operators.
             Role::Name if row.syntax == Syntax::Words && matches!(value.text, "(" | ")" | "!" | ",") => {
                 Ok(())
             }
             Role::Name => self.operand(value, typed, Access::Name),
             Role::Read => self.operand(value, typed, Access::Read),
+            Role::Text | Role::Code => Ok(()),
+            _ => self.rarer_effect(call, one, layers, typed),
+        }
+    }
+
+    /// Kept out of line, like other rare paths, since a function is compiled whole when it first runs.
+    #[inline(never)]
+    fn rarer_effect(
+        &mut self,
+        call: &Call<'a>,
+        one: &Use<'a>,
+        layers: &'a [Layer<'a>],
+        typed: &'a str,
+    ) -> Traced {
+        let (value, row) = (&one.value, call.program.row);
+        match one.role {
             // For these, and not for `tee` or `sort`, a dash is standard output.
             Role::Write
                 if value.text == "-" && matches!(row.operands, [Role::Url] | [Role::Read, Role::Write]) =>

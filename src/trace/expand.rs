@@ -33,6 +33,7 @@ impl<'a> Tracer<'a, '_> {
         }
     }
 
+    #[inline(never)]
     fn fields_of(&mut self, parts: &[Part<'a>], typed: &'a str, fields: &mut Fields<'a>) -> Traced {
         fields.typed = typed;
         if !braces::are_present(parts) {

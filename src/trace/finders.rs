@@ -26,6 +26,7 @@ impl<'a> Tracer<'a, '_> {
         starts.into_iter().map(|start| self.concat(&[start.trim_end_matches('/'), "/", name])).collect()
     }
 
+    #[inline(never)]
     pub(super) fn execute(&mut self, call: &Call<'a>, one: &Use<'a>, layers: &'a [Layer<'a>]) -> Traced {
         let Some((layer, outer)) = layers.split_last() else { return Ok(()) };
         self.spend(64 * layer.words.len())?;
@@ -61,6 +62,7 @@ impl<'a> Tracer<'a, '_> {
     }
 
     /// The command that `xargs` runs.
+    #[inline(never)]
     pub(super) fn with_input(
         &self,
         xargs: Option<&Call<'a>>,

@@ -109,6 +109,7 @@ impl<'a> Tracer<'a, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn compound(&mut self, command: &Command<'a>) -> Traced {
         self.spend(64)?;
         match command.kind {

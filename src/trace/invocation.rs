@@ -88,6 +88,7 @@ impl<'a> Tracer<'a, '_> {
     }
 
     /// After `export` and its kin, `name=value` is expanded as an assignment is.
+    #[inline(never)]
     fn declaration_arguments(&mut self, words: &[Word<'a>]) -> Traced<&'a [Argument<'a>]> {
         let mut fields = Fields::new(false, words.len(), self.around.arena);
         for word in words {
@@ -115,6 +116,7 @@ impl<'a> Tracer<'a, '_> {
         self.around.arena.alloc_slice_copy(&[wrappers, &[innermost]].concat())
     }
 
+    #[inline(never)]
     fn add_variable(
         &mut self,
         invocation: &mut Invocation<'a>,
@@ -132,7 +134,7 @@ impl<'a> Tracer<'a, '_> {
     }
 
     pub(super) fn run(&mut self, mut invocation: Invocation<'a>, mut words: &'a [Argument<'a>]) -> Traced {
-        let last_word = words.last().copied();
+        let last_word = words.last();
         while let Some(name) = words.first() {
             if invocation.layers.len() > NESTING {
                 return self.give_up(self.place, TOO_DEEP);
@@ -145,13 +147,11 @@ impl<'a> Tracer<'a, '_> {
         }
         let layers = invocation.layers.into_bump_slice();
         for (index, layer) in layers.iter().enumerate().skip(invocation.inherited) {
-            let ends = [layer.words.first().copied().or(last_word), last_word];
-            let typed = match ends {
-                [Some(first), Some(last)] if self.subject.locate(first.typed).is_some() => {
-                    self.typed_across(&[first, last])
-                }
-                _ => self.typed_across(layer.words),
+            let typed = match (layer.words.first(), last_word) {
+                (Some(first), Some(last)) => self.typed_between(first.typed, last.typed),
+                _ => None,
             };
+            let typed = typed.unwrap_or_else(|| self.typed_across(layer.words));
             let need = self.need(layer, index, &invocation.calls, index + 1 < layers.len());
             self.state.has_changed_disk |= matches!(need, Need::Pattern);
             self.emit(Deed::Run(Run { layers, layer: index, need }), typed)?;
@@ -247,15 +247,16 @@ impl<'a> Tracer<'a, '_> {
                     self.maybe(|tracer| tracer.add_variable(invocation, name, value, word.typed))?;
                     inner = others;
                 }
-                if inner.first().is_some_and(|name| name.text == "-") {
-                    inner = inner.get(1..).unwrap_or_default();
-                }
                 if inner.is_empty() {
                     self.emit(Deed::Secret, self.typed_across(words))?;
                 }
             }
             Some(Role::CommandWithInput) => inner = self.with_input(invocation.calls.last(), inner),
             _ => {}
+        }
+        // Some wrappers take options after their operands too.
+        if inner.first().is_some_and(|name| name.text.starts_with('-')) {
+            self.hidden(self.typed_across(words), "where the wrapped command starts cannot be told")?;
         }
         Ok(inner)
     }

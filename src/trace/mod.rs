@@ -148,14 +148,19 @@ impl<'a> Tracer<'a, '_> {
         text.into_bump_str()
     }
 
+    /// The text from one word to another, if both are in the subject.
+    fn typed_between(&self, first: &str, last: &str) -> Option<&'a str> {
+        self.subject.get(self.subject.locate(first)?.start..self.subject.locate(last)?.end)
+    }
+
     /// The text from the first of these words to the last.
     fn typed_across(&self, words: &[Argument<'a>]) -> &'a str {
-        let locate = |word: Option<&Argument>| self.subject.locate(word?.typed);
-        match (locate(words.first()), locate(words.last())) {
-            (Some(first), Some(last)) if first.start < last.end => {
-                self.subject.between(first.start, last.end)
-            }
-            _ => self.concat(&[&words.iter().map(|word| word.typed).collect::<Vec<_>>().join(" ")]),
-        }
+        let whole = words
+            .first()
+            .zip(words.last())
+            .and_then(|(first, last)| self.typed_between(first.typed, last.typed));
+        whole.unwrap_or_else(|| {
+            self.concat(&[&words.iter().map(|word| word.typed).collect::<Vec<_>>().join(" ")])
+        })
     }
 }

@@ -89,6 +89,7 @@ impl<'a> Tracer<'a, '_> {
     }
 
     /// The variable's value after this assignment.
+    #[inline(never)]
     pub(super) fn assigned_value(&mut self, assignment: &Assignment<'a>) -> Traced<&'a str> {
         let value = self.value(&assignment.value)?;
         let old = self.lookup(assignment.name);

@@ -63,6 +63,7 @@ impl<'a> Tracer<'a, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     fn open(&mut self, redirect: &Redirect<'a>, target: &Argument<'a>) -> Traced {
         let (path, typed) = (target.text, redirect.typed);
         let access = match redirect.kind {
@@ -77,16 +78,18 @@ impl<'a> Tracer<'a, '_> {
             RedirectKind::Read => Access::Read,
             _ => Access::Write,
         };
-        let known = hole::known_prefix(path);
+
         let may_connect = |device: &&str| {
-            known.starts_with(device)
-                || path.contains(hole::MADE) && Glob::of_value(path).covers(&[device, "h/80"].concat())
+            path.starts_with(device)
+                || target.is_computed
+                    && path.contains(hole::MADE)
+                    && Glob::of_value(path).covers(&[device, "h/80"].concat())
         };
         if path == path::PIPE && redirect.target.typed.ends_with(')') {
             Ok(())
         } else if ["/dev/tcp/", "/dev/udp/"].iter().any(may_connect) {
             self.connection(path.after("/dev/tcp/".len()), typed)
-        } else if access == Access::Write && target.text.contains(hole::is_glob) {
+        } else if access == Access::Write && target.is_computed && path.contains(hole::is_glob) {
             self.file(self.concat(&[hole::text::FOUND, path]), typed, access)
         } else {
             self.operand(target, typed, access)

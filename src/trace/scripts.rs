@@ -58,6 +58,7 @@ impl<'a> Tracer<'a, '_> {
         })
     }
 
+    #[inline(never)]
     pub(super) fn shell_code(
         &mut self,
         call: &Call<'a>,
@@ -128,6 +129,7 @@ impl<'a> Tracer<'a, '_> {
         Ok(())
     }
 
+    #[inline(never)]
     pub(super) fn program_text(&mut self, call: &Call<'a>, layers: &'a [Layer<'a>]) -> Traced {
         let mut pieces = call.usage.uses.iter().filter(|one| one.role == Role::Code);
         let Some(first) = pieces.next() else { return Ok(()) };

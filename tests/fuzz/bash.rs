@@ -25,7 +25,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let explanation = POLICY.with(|policy| policy.explain(&request, &context));
     assert_eq!(explanation.decision, POLICY.with(|policy| policy.decide(&request, &context)));
     let pieces = valvegate::paste::split(text);
-    for span in explanation.actions.iter().map(|action| action.span).chain(pieces.iter().map(|piece| piece.span)) {
+    for span in
+        explanation.actions.iter().map(|action| action.span).chain(pieces.iter().map(|piece| piece.span))
+    {
         assert!(span.start <= span.end && span.end <= units);
     }
     POLICY.with(|policy| valvegate::suggest::Learner::default().learn(policy, &request));

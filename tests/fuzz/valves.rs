@@ -6,7 +6,9 @@ use valvegate::valves::{Format, TABLE, Type, Valves};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let Ok(valves) = Valves::read(text) else { return };
-    for exported in [Format::Json, Format::Env, Format::Python].into_iter().flat_map(|format| valves.export(format)) {
+    for exported in
+        [Format::Json, Format::Env, Format::Python].into_iter().flat_map(|format| valves.export(format))
+    {
         let read = Valves::read(&exported).unwrap();
         for info in TABLE.iter().filter(|info| info.kind != Type::Switch) {
             assert_eq!(read.text(info.valve), valves.text(info.valve));

@@ -11,6 +11,7 @@ use crate::valves::Valve::*;
 use crate::web::{self, Target};
 
 impl<'p, 'a> Judge<'p, 'a> {
+    #[inline(never)]
     pub(super) fn fetch(
         &self,
         url: &'a str,
