@@ -143,7 +143,12 @@ fn write_glob(policy: &Policy, directory: &str, path: &str, scope: Scope) -> Rem
     let joined = |names: &[&str]| names.iter().map(escape).collect::<Vec<_>>().join("/");
     let glob = match (components.strip_prefix(path::resolve("", &policy.places().workspace, &arena)), scope) {
         (Some(inside), Scope::Narrowest) => format!("./{}", joined(inside)),
-        (None, Scope::Narrowest) => format!("/{}", joined(components)),
+        (None, Scope::Narrowest) => {
+            match components.strip_prefix(path::resolve("", &policy.places().home, &arena)) {
+                Some(inside) => format!("~/{}", joined(inside)),
+                None => format!("/{}", joined(components)),
+            }
+        }
         (Some([first, ..]), _) if first.starts_with('.') => {
             return Remedy::LeaveOut("it writes a hidden file, which may be a hook or a setting");
         }

@@ -113,6 +113,7 @@ fn a_fix_allows_its_request_and_not_a_neighbour() {
         ("make all", "make install"),
         ("git log -3 | wc -l", "git log"),
         ("echo > 'a [1].txt'", "echo > b/a.txt"),
+        ("echo > ~/a", "echo > ~/b"),
         ("curl localhost:3000", "curl localhost:22"),
     ] {
         let policy = after(command).unwrap();

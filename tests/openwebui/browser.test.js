@@ -11,7 +11,7 @@ import { chromium, root } from "../../scripts/tools.ts";
 test("a page follows a server's valves", async (t) => {
   const route = "/api/v1/functions/id/copilot/valves";
   const replies = {
-    "/": '<!doctype html><script type="importmap">{ "imports": { "valvegate": "/browser.js" } }</script>',
+    "/page": '<!doctype html><script type="importmap">{ "imports": { "valvegate": "/browser.js" } }</script>',
     [`${route}/spec`]: '{ "properties": { "PERMISSIONS_ALLOW_SHELL": { "default": true } } }',
     [route]: "{}",
   };
@@ -23,7 +23,7 @@ test("a page follows a server's valves", async (t) => {
   const browser = await launcher.launch({ executablePath: chromium() });
   t.after(() => browser.close());
   const page = await browser.newPage();
-  await page.goto(`http://127.0.0.1:${server.address().port}/`);
+  await page.goto(`http://127.0.0.1:${server.address().port}/page`);
 
   const first = await page.evaluate(async () => {
     const { connect } = await import("/openwebui.js");

@@ -1,6 +1,6 @@
 // Installs Open WebUI without its machine-learning libraries.
 import { join } from "node:path";
-import { cached, run } from "../../scripts/tools.ts";
+import { cached, python as basePython, run } from "../../scripts/tools.ts";
 
 const version = "0.12.4";
 
@@ -10,7 +10,7 @@ export function installOpenWebUI() {
   return paths(
     cached(`open-webui-${version}`, (folder) => {
       const { python, site } = paths(folder);
-      run("python3", ["-m", "venv", join(folder, "venv")]);
+      run(basePython(), ["-m", "venv", join(folder, "venv")]);
       run(python, ["-m", "pip", "install", "-q", "uv"]);
       const install = ["-m", "uv", "pip", "install", "-q", "--python", python];
       run(python, [...install, "--no-deps", "--target", site, `open-webui==${version}`]);
