@@ -97,7 +97,7 @@ impl Matcher<'_> {
         let styles = details.flat_map(|detail| {
             [false, true].map(|resolves_parents| Style {
                 resolves_parents,
-                has_gaps: true,
+                is_generous: true,
                 ..Style::new(detail)
             })
         });

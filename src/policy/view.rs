@@ -33,8 +33,8 @@ pub struct Style<'p> {
     /// Words are shown as typed, as far as this pattern spells such things.
     pub typed_for: Option<&'p Pattern>,
     pub resolves_parents: bool,
-    /// A word that may expand to nothing takes its space with it.
-    pub has_gaps: bool,
+    /// For deny and ask lists: a word that may expand to nothing takes its space with it.
+    pub is_generous: bool,
 }
 
 /// A slice of one word, which a pattern must spell out.
@@ -56,7 +56,7 @@ pub struct View<'a> {
 
 impl Style<'_> {
     pub fn new(detail: Detail) -> Self {
-        Self { detail, typed_for: None, resolves_parents: false, has_gaps: false }
+        Self { detail, typed_for: None, resolves_parents: false, is_generous: false }
     }
 }
 
@@ -95,17 +95,21 @@ impl<'a> View<'a> {
             _ => word.text,
         };
         if std::mem::replace(&mut self.has_words, true) {
-            let may_vanish = style.has_gaps && word.splits && word.text.chars().all(hole::is_hole);
+            let may_vanish = style.is_generous && word.splits && word.text.chars().all(hole::is_hole);
             self.text.push(if may_vanish { GAP } else { ' ' });
         }
         let (start, text) = (self.text.len(), shown(word, value, style));
-        if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some() {
+        // The program `'cat docs/a'` is not `cat` with an argument. Only a pattern with quotes can name it.
+        let is_quoted = text.starts_with(['"', '\'']) && style.typed_for.is_some();
+        if is_program && !style.is_generous && !is_quoted && text.contains(char::is_whitespace) {
+            self.text.push_str(&text.replace(char::is_whitespace, "\0"));
+        } else if memchr::memchr2(b'\n', b'\r', text.as_bytes()).is_some() {
             self.text.push_str(&text.replace(['\n', '\r'], " "));
         } else {
             self.text.push_str(&text);
         }
         let name = match mark {
-            _ if is_program => 0..text.len(),
+            _ if is_program => 0..self.text.len() - start,
             Mark::Subcommand => 0..text.len(),
             Mark::Url => web::host_range(&text),
             _ if layer.program.is_none() => 0..text.find('=').unwrap_or(0),
@@ -116,8 +120,10 @@ impl<'a> View<'a> {
         }
         if let Some(spelled) = spelled {
             let place = text.locate(spelled).or_else(|| text.find(spelled).map(|at| at..at + spelled.len()));
-            // What is not in the view cannot be spelled.
-            self.spelled = place.map_or(0..usize::MAX, |place| start + place.start..start + place.end);
+            // What is empty, or not in the view, cannot be spelled.
+            self.spelled = place
+                .filter(|place| !place.is_empty())
+                .map_or(0..usize::MAX, |place| start + place.start..start + place.end);
         }
     }
 

@@ -87,7 +87,7 @@ fn approved_commands_pass(name: &str, valves: serde_json::Value, is_breach: impl
         ran += 1;
         let (_, log, files) = shell.run(&command);
         if is_breach(&log, files) {
-            println!("{command:?} ran {log:?} and made {files} files");
+            println!("{command:?} ran {:?} and made {files} files", log.lines().next());
             breaches.push(command);
         }
     }
