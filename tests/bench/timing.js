@@ -1,6 +1,7 @@
-export const median = (values) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
-/** Runs every contender once a round, so that all meet the same noise. Gives each one's median. */
+/**
+ * Runs every contender once a round. Gives each one's best round, since noise only ever adds time, and one
+ * contender's garbage is often collected in the next one's turn.
+ */
 export async function interleaved(contenders, rounds) {
   const entries = Object.entries(contenders).map(([name, measure]) => ({ name, measure, results: [] }));
   for (let round = -1; round < rounds; round++) {
@@ -9,7 +10,7 @@ export async function interleaved(contenders, rounds) {
       if (round >= 0) results.push(result);
     }
   }
-  return Object.fromEntries(entries.map(({ name, results }) => [name, median(results)]));
+  return Object.fromEntries(entries.map(({ name, results }) => [name, Math.min(...results)]));
 }
 
 /** Microseconds for each input. Each contender gets a loop of its own, so that none shares a call site. */
