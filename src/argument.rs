@@ -30,9 +30,13 @@ impl<'a> Argument<'a> {
 
     /// Whether its holes could make it, or a word that it splits into, an option.
     pub fn may_become_option(&self) -> bool {
-        let starts_freely =
-            |text: &str| text.starts_with(|first| hole::is_hole(first) && first != hole::NUMBER);
+        let starts_freely = |text: &str| text.starts_with(hole::is_wordy);
         self.is_computed && (self.splits || starts_freely(self.text))
+    }
+
+    /// The hole for the other words that it may split into.
+    pub fn split_off_words(&self) -> &'static str {
+        if self.text.contains(hole::MADE) { hole::text::MADE } else { hole::text::FOUND }
     }
 
     pub fn is_option(&self) -> bool {

@@ -23,6 +23,11 @@ pub fn is_open(character: char) -> bool {
     (MADE..=INHERITED).contains(&character)
 }
 
+/// A hole that may hold more than a number.
+pub fn is_wordy(character: char) -> bool {
+    is_hole(character) && character != NUMBER
+}
+
 pub fn is_glob(character: char) -> bool {
     character == STAR || character == QUESTION
 }

@@ -112,9 +112,7 @@ impl<'a> Usage<'a> {
     fn whole_word(&mut self, word: Argument<'a>, was_unsure: bool) {
         let (name, attached) =
             word.text.split_once('=').map_or((word.text, None), |(name, value)| (name, Some(value)));
-        if word.is_computed
-            && name.contains(|character| hole::is_hole(character) && character != hole::NUMBER)
-        {
+        if word.is_computed && name.contains(hole::is_wordy) {
             self.computed_option = Some(word);
         }
         let option = match self.program.row.syntax {
@@ -134,7 +132,7 @@ impl<'a> Usage<'a> {
             let (spelled, rest) =
                 (word.text.between(at, at + letter.len_utf8()), word.text.after(at + letter.len_utf8()));
             let Some(option) = self.program.letter(letter) else {
-                if hole::is_hole(letter) && letter != hole::NUMBER {
+                if hole::is_wordy(letter) {
                     self.computed_option = Some(word);
                 }
                 self.unlisted(word, spelled, Some(rest).filter(|rest| at == 1 && rest.contains(['.', '/'])));
@@ -256,6 +254,13 @@ impl<'a> Usage<'a> {
             operand.role = roles.get(count).or(roles.last()).copied().unwrap_or(Role::Text);
             if let Some(role) = row.last.filter(|_| count > 0 && Some(operand.start) == last_start) {
                 operand.role = role;
+            }
+            // These words of `find` are operators.
+            if row.syntax == Syntax::Words
+                && operand.role == Role::Name
+                && matches!(operand.value.text, "(" | ")" | "!" | ",")
+            {
+                operand.role = Role::Text;
             }
             count += 1;
             if operand.role.takes_the_rest() {

@@ -99,10 +99,9 @@ impl<'a> Tracer<'a, '_> {
 
     /// `test` and `[`, where only `-v name[subscript]` evaluates anything.
     pub(super) fn test(&mut self, arguments: &[Argument<'a>], typed: &'a str) -> Traced {
-        let is_steered =
-            |word: &Argument| word.is_computed && word.text.contains(|c| hole::is_hole(c) && c != NUMBER);
+        let is_steered = |word: &Argument| word.is_computed && word.text.contains(hole::is_wordy);
         let may_be_both = |word: &Argument| {
-            let is_chosen = |c| hole::is_hole(c) && c != NUMBER && c != hole::INHERITED;
+            let is_chosen = |c| hole::is_wordy(c) && c != hole::INHERITED;
             word.splits && word.text.contains(is_chosen)
                 || word.text.contains(hole::is_glob)
                     && Glob::of_value(word.text).covers("-v")

@@ -73,10 +73,6 @@ impl<'a> Tracer<'a, '_> {
             Role::Read | Role::Mention if is_operand && call.usage.has_option(Role::InPlace) => {
                 self.edit(call, value, typed)
             }
-            // These words of `find` are operators.
-            Role::Name if row.syntax == Syntax::Words && matches!(value.text, "(" | ")" | "!" | ",") => {
-                Ok(())
-            }
             Role::Name => self.operand(value, typed, Access::Name),
             Role::Read => self.operand(value, typed, Access::Read),
             Role::Text | Role::Code => Ok(()),

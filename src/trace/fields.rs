@@ -58,7 +58,7 @@ impl<'a> Fields<'a> {
             if index > 0 {
                 self.end_field();
             }
-            self.splits |= is_many || piece.contains(|c| hole::is_hole(c) && c != hole::NUMBER);
+            self.splits |= is_many || piece.contains(hole::is_wordy);
             self.push_unquoted(piece);
         }
     }

@@ -15,10 +15,9 @@ impl<'a> Tracer<'a, '_> {
         let tests = call.usage.uses.iter().find(|one| one.role.is_risky()).map_or(0, |one| one.start);
         let is_aimed = self.names_credential(call.arguments.get(..tests).unwrap_or_default());
         let name = if is_aimed { hole::text::MADE } else { hole::text::FOUND };
-        let is_start =
-            |one: &&Use| one.role == Role::Name && !matches!(one.value.text, "(" | ")" | "!" | ",");
+
         let mut starts: Vec<&str> =
-            call.usage.uses.iter().filter(is_start).map(|one| one.value.text).collect();
+            call.usage.uses.iter().filter(|one| one.role == Role::Name).map(|one| one.value.text).collect();
         starts.extend(starts.is_empty().then_some("."));
         if call.usage.has_option(Role::Read) {
             starts.push(hole::text::FOUND);

@@ -88,9 +88,7 @@ impl<'a> Tracer<'a, '_> {
 
     fn command(&mut self, command: &Command<'a>) -> Traced {
         let (place, input, start) = (self.place, self.input, self.state.now());
-        if self.subject.locate(command.typed).is_some() {
-            self.place = command.typed;
-        }
+        self.place = self.place_of(command.typed);
         if let CommandKind::Simple { assignments, words } = command.kind {
             self.simple_command(assignments, words, command.redirects)?;
         } else {
@@ -191,11 +189,10 @@ impl<'a> Tracer<'a, '_> {
                 continue;
             }
             let is_whole = !value.splits || value.text.chars().count() == 1;
-            let unrelated =
-                if value.text.contains(hole::MADE) { hole::text::MADE } else { hole::text::FOUND };
+
             self.repeatedly(&mut |tracer| {
                 once(tracer, value.text)?;
-                if is_whole { Ok(()) } else { once(tracer, unrelated) }
+                if is_whole { Ok(()) } else { once(tracer, value.split_off_words()) }
             })?;
         }
         Ok(())

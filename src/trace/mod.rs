@@ -90,8 +90,13 @@ pub fn trace<'a>(
 }
 
 impl<'a> Tracer<'a, '_> {
+    /// The text itself if it is a slice of the subject, and otherwise the command around it.
+    fn place_of(&self, typed: &'a str) -> &'a str {
+        if self.subject.locate(typed).is_some() { typed } else { self.place }
+    }
+
     fn emit(&mut self, deed: Deed<'a>, typed: &'a str) -> Traced {
-        let place = if self.subject.locate(typed).is_some() { typed } else { self.place };
+        let place = self.place_of(typed);
         (self.receive)(&Action { deed, typed, place, origin: self.origin })?;
         self.spend(64)
     }
@@ -107,7 +112,7 @@ impl<'a> Tracer<'a, '_> {
 
     #[cold]
     fn give_up<T>(&mut self, typed: &'a str, cause: &'static str) -> Traced<T> {
-        let place = if self.subject.locate(typed).is_some() { typed } else { self.place };
+        let place = self.place_of(typed);
         (self.receive)(&Action { deed: Deed::Unreadable { cause }, typed, place, origin: Origin::Shell })?;
         Err(Stop)
     }

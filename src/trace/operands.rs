@@ -17,9 +17,7 @@ impl<'a> Tracer<'a, '_> {
         }
         self.file(value.text, typed, access)?;
         if value.splits && value.text.chars().nth(1).is_some() {
-            let unrelated =
-                if value.text.contains(hole::MADE) { hole::text::MADE } else { hole::text::FOUND };
-            self.file(unrelated, typed, access)?;
+            self.file(value.split_off_words(), typed, access)?;
         }
         Ok(())
     }

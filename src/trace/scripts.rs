@@ -13,7 +13,7 @@ const COMPUTED_SCRIPT: &str = "the script is only known at run time";
 
 /// Whether the text has holes that could hold more than a number.
 fn is_open(text: &str) -> bool {
-    !text.is_ascii() && text.contains(|character| hole::is_hole(character) && character != hole::NUMBER)
+    !text.is_ascii() && text.contains(hole::is_wordy)
 }
 
 /// A shell goes on wherever a command leaves the input that they share, even in the middle of a quote.

@@ -3,7 +3,7 @@
 mod files;
 mod urls;
 
-use super::matching::{Matcher, stem};
+use super::matching::{Matcher, has_word, stem};
 use super::rules::Rules;
 use super::view::Spelling;
 use crate::action::{Action, Deed, Need, Origin, Run};
@@ -16,6 +16,8 @@ use crate::valves::Valve::{self, *};
 
 /// The lists that might match inside a command that cannot be seen into.
 const SHELL_LISTS: &[Valve] = &[ShellDenyPattern, DenyPaths, UrlDenyHosts, UrlAllowHosts, ShellAskPattern];
+
+const VOUCHED: &str = "it is covered by the approval of the program that runs it";
 
 pub struct Judge<'p, 'a> {
     pub rules: &'p Rules,
@@ -109,7 +111,7 @@ impl<'p, 'a> Judge<'p, 'a> {
             [(&rules.shell_deny, Deny, ShellDenyPattern), (&rules.shell_ask, Ask, ShellAskPattern)]
         {
             if let Some(line) = self.matcher.denying(set, own) {
-                let is_computed = own.iter().any(|layer| layer.words.iter().any(|word| word.is_computed));
+                let is_computed = has_word(own, |word| word.is_computed);
                 let is_sure = !is_computed || self.matcher.allowing(set, own, 0, None).is_some();
                 return Verdict::new(outcome, if is_sure { Why::Listed } else { Why::MaybeListed }, valve)
                     .by_line(&line.source);
@@ -119,7 +121,7 @@ impl<'p, 'a> Judge<'p, 'a> {
             (_, Some(valve)) => return allowed(valve),
             (Need::Nothing, _) => return free("it needs no approval from PERMISSIONS_SHELL_ALLOW_PATTERN"),
             _ if origin == Origin::Vouched => {
-                return free("it is covered by the approval of the program that runs it");
+                return free(VOUCHED);
             }
             (Need::PatternOrReadOnly, _) if rules.is_set(AllowReadOnlyShell) => {
                 return allowed(AllowReadOnlyShell);
@@ -147,9 +149,7 @@ impl<'p, 'a> Judge<'p, 'a> {
             }
             (Some(list), _) => Verdict::new(Deny, Why::Unclear(cause), list),
             (None, Some(valve)) => allowed(valve),
-            (None, None) if origin == Origin::Vouched => {
-                free("it is covered by the approval of the program that runs it")
-            }
+            (None, None) if origin == Origin::Vouched => free(VOUCHED),
             (None, None) => self.refused(Why::Unclear(cause), self.shell_valve()),
         }
     }
