@@ -1,11 +1,11 @@
 //! The actions that a request amounts to.
 
-use crate::argument::Argument;
 use crate::programs::Program;
+use crate::value::Argument;
 
 #[derive(Clone, Copy)]
 pub struct Action<'a> {
-    pub deed: Deed<'a>,
+    pub effect: Effect<'a>,
     /// The text that asks for it. Where it can be, it is a slice of the request's subject.
     pub typed: &'a str,
     /// The innermost slice of the request's subject that holds it.
@@ -22,7 +22,7 @@ pub enum Origin {
 }
 
 #[derive(Clone, Copy)]
-pub enum Deed<'a> {
+pub enum Effect<'a> {
     Run(Run<'a>),
     /// `path` may start in any of the `directories`.
     File {
@@ -33,7 +33,7 @@ pub enum Deed<'a> {
     /// `by` is the command that names it.
     Fetch {
         url: &'a str,
-        by: Option<Naming<'a>>,
+        by: Option<UrlSource<'a>>,
         is_git_remote: bool,
     },
     Tool {
@@ -118,11 +118,11 @@ pub struct Run<'a> {
     pub layers: &'a [Layer<'a>],
     /// The layer that needs approval.
     pub layer: usize,
-    pub need: Need<'a>,
+    pub need: Approval<'a>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Need<'a> {
+pub enum Approval<'a> {
     Nothing,
     PatternOrReadOnly,
     Pattern,
@@ -135,22 +135,22 @@ pub enum Need<'a> {
 
 /// A word of the last layer.
 #[derive(Clone, Copy)]
-pub struct Naming<'a> {
+pub struct UrlSource<'a> {
     pub layers: &'a [Layer<'a>],
     pub word: usize,
 }
 
-impl Deed<'_> {
+impl Effect<'_> {
     pub fn kind(&self) -> ActionKind {
         match self {
-            Deed::Run(_) | Deed::Unclear { .. } | Deed::Unreadable { .. } => ActionKind::Run,
-            Deed::File { access: Access::Name | Access::Read | Access::Filter, .. } | Deed::Secret => {
+            Effect::Run(_) | Effect::Unclear { .. } | Effect::Unreadable { .. } => ActionKind::Run,
+            Effect::File { access: Access::Name | Access::Read | Access::Filter, .. } | Effect::Secret => {
                 ActionKind::Read
             }
-            Deed::File { .. } => ActionKind::Write,
-            Deed::Fetch { .. } => ActionKind::Fetch,
-            Deed::Tool { .. } => ActionKind::Tool,
-            Deed::Malformed { .. } | Deed::Other { .. } | Deed::NeedsPerson { .. } => ActionKind::Other,
+            Effect::File { .. } => ActionKind::Write,
+            Effect::Fetch { .. } => ActionKind::Fetch,
+            Effect::Tool { .. } => ActionKind::Tool,
+            Effect::Malformed { .. } | Effect::Other { .. } | Effect::NeedsPerson { .. } => ActionKind::Other,
         }
     }
 }

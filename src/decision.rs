@@ -1,6 +1,6 @@
 //! Outcomes and their reasons.
 
-use crate::action::{Action, ActionKind, Deed};
+use crate::action::{Action, ActionKind, Effect};
 use crate::request::ShellState;
 use crate::text::{Span, push_excerpt};
 use crate::valves::Valve;
@@ -122,7 +122,7 @@ impl<'p> Verdict<'p> {
         if action.typed.is_empty() {
             reason.push_str("the request");
         } else {
-            reason.push_str(if matches!(action.deed, Deed::Other { .. }) {
+            reason.push_str(if matches!(action.effect, Effect::Other { .. }) {
                 "a request of kind `"
             } else {
                 "`"

@@ -1,6 +1,6 @@
 //! What is asked, and what the host knows about where it is asked.
 
-use crate::path::Disk;
+use crate::paths::path::Disk;
 
 /// A request's field.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -3,13 +3,13 @@
 //! Requests and decisions cross as bytes and numbers in shared buffers, which is many times quicker than
 //! objects. `src/js/channel.ts` is the other side.
 
+use crate::advice::suggest::{self, Learner};
 use crate::decision::Decision;
 use crate::policy::Policy;
 use crate::request::{Context, Field, Request, ShellState};
-use crate::suggest::{self, Learner};
 use crate::text::push_printable;
 use crate::valves::{PRESETS, TABLE, Valves};
-use crate::{Disk, limits, paste};
+use crate::{Disk, limits, log::paste};
 use js_sys::Function;
 use serde::Serialize;
 use serde_json::Value;

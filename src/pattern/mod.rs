@@ -12,8 +12,8 @@ mod unicode;
 pub use parse::PatternError;
 pub use simulation::Holes;
 
-use crate::hole;
 use crate::limits::Budget;
+use crate::value::hole;
 use automaton::{Automaton, Scan};
 use node::Node;
 use program::Program;

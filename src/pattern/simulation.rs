@@ -3,8 +3,8 @@
 use super::class::{Class, in_category};
 use super::node::Anchor;
 use super::program::{Program, State};
-use crate::hole::{self, GAP, NUMBER};
 use crate::limits::Budget;
+use crate::value::hole::{self, GAP, NUMBER};
 use std::ops::Range;
 
 /// How to read a text with holes.

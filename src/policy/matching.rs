@@ -24,7 +24,7 @@ pub fn stem(name: &str) -> &str {
     if stem.is_empty() { name } else { stem }
 }
 
-pub fn has_word(layers: &[Layer], is_wanted: impl Fn(&crate::argument::Argument) -> bool) -> bool {
+pub fn has_word(layers: &[Layer], is_wanted: impl Fn(&crate::value::Argument) -> bool) -> bool {
     layers.iter().any(|layer| layer.words.iter().any(&is_wanted))
 }
 

@@ -3,13 +3,13 @@
 mod documented;
 mod hosts;
 mod judge;
-mod lint;
-mod matching;
+pub(crate) mod matching;
 mod paths;
-mod rules;
+pub(crate) mod rules;
 mod view;
 
-use crate::action::{Action, Deed};
+use crate::action::{Action, Effect};
+use crate::advice::lint;
 use crate::decision::{Decision, ExplainedAction, Explanation, Outcome, Verdict, Why};
 use crate::limits::{Budget, TOO_MUCH_WORK};
 use crate::pattern::PatternSet;
@@ -110,7 +110,7 @@ impl Policy {
             (Vec::new(), FxHashSet::default(), Utf16Cursor::new(subject));
         let mut record = |action: &Action, verdict: &Verdict| {
             let (place, kind) =
-                (subject.locate(action.place).unwrap_or(0..subject.len()), action.deed.kind());
+                (subject.locate(action.place).unwrap_or(0..subject.len()), action.effect.kind());
             // A loop's body is traced once for each round.
             if seen.insert((place.clone(), action.typed.len(), kind, verdict.outcome as u8, verdict.valve)) {
                 let (decision, pattern) = (verdict.decision(action), verdict.line.map(String::from));
@@ -165,7 +165,7 @@ impl Policy {
                     verdict = Verdict { is_from_user: true, ..own };
                 }
                 // A search that ran out of steps found nothing, which says nothing.
-                if budget.is_spent() && !matches!(action.deed, Deed::Unreadable { .. }) {
+                if budget.is_spent() && !matches!(action.effect, Effect::Unreadable { .. }) {
                     verdict = Verdict::new(Outcome::Deny, Why::NotUnderstood(TOO_MUCH_WORK), None);
                 }
                 if decisive.as_ref().is_none_or(|(best, _)| verdict.weight() > best.weight()) {

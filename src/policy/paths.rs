@@ -1,8 +1,8 @@
 //! Lists of path globs.
 
-use crate::glob::Glob;
 use crate::limits::{Budget, NESTING};
-use crate::path;
+use crate::paths::glob::Glob;
+use crate::paths::path;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Base {
@@ -154,7 +154,7 @@ impl PathRule {
 
 /// A shell's `*` does not match a leading dot.
 fn may_be(glob: &Glob, name: &str) -> bool {
-    let misses_dot = glob.starts_with_dot() && name.starts_with(crate::hole::is_glob);
+    let misses_dot = glob.starts_with_dot() && name.starts_with(crate::value::hole::is_glob);
     !name.is_ascii() && !misses_dot && glob.overlaps(name)
 }
 

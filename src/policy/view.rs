@@ -1,12 +1,12 @@
 //! A command as one line of text, for patterns to match.
 
 use crate::action::{Layer, Mark};
-use crate::argument::Argument;
-use crate::hole::{self, GAP};
-use crate::path;
+use crate::paths::path;
 use crate::pattern::Pattern;
 use crate::programs::system_name;
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole::{self, GAP};
 use crate::web;
 use bumpalo::Bump;
 use bumpalo::collections::{String as ArenaString, Vec as ArenaVec};
@@ -195,7 +195,7 @@ fn without_parents(word: &str) -> String {
         match (name, names.as_slice()) {
             ("", [_, ..]) | (".", [_, ..]) | ("..", [""]) => {}
             ("..", [.., last]) if !matches!(*last, "." | "..") => _ = names.pop(),
-            _ if path::may_climb(name) => names = vec![hole::text::MADE],
+            _ if path::may_climb(name) => names = vec![hole::text::ANY],
             _ => names.push(name),
         }
     }

@@ -1,7 +1,7 @@
 //! What a GNU sed script does besides editing its input.
 
-use crate::hole::text::NUMBER;
 use crate::text::Slices;
+use crate::value::hole::text::NUMBER;
 
 pub enum Effect<'a> {
     Read(&'a str),

@@ -1,10 +1,10 @@
 //! Gives each argument of a program its role.
 
 use super::{Program, ProgramOption, Role, Syntax, Values};
-use crate::argument::Argument;
-use crate::glob::Glob;
-use crate::hole;
+use crate::paths::glob::Glob;
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 

@@ -4,11 +4,11 @@
 use super::parameters::EVALUATES;
 use super::state::is_number;
 use super::{Traced, Tracer};
-use crate::argument::Argument;
-use crate::glob::Glob;
-use crate::hole::{self, NUMBER};
+use crate::paths::glob::Glob;
 use crate::shell::{Part, Test, is_name};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole::{self, NUMBER};
 use std::ops::Range;
 
 const COMPARISONS: &str = "-eq -ne -lt -le -gt -ge";

@@ -4,12 +4,12 @@ use super::invocation::Call;
 use super::parameters::EVALUATES;
 use super::state::either;
 use super::{Traced, Tracer};
-use crate::action::{Access, Deed, Layer, Need, Run};
-use crate::argument::Argument;
-use crate::hole;
-use crate::path;
+use crate::action::{Access, Approval, Effect, Layer, Run};
+use crate::paths::path;
 use crate::shell::{is_name, name_length};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 
 impl<'a> Tracer<'a, '_> {
     pub(super) const CHANGES_READING: &'static str = "it may change how bash reads what follows";
@@ -58,14 +58,14 @@ impl<'a> Tracer<'a, '_> {
             name @ ("cd" | "pushd" | "popd") => self.cd(name, arguments, typed),
             name if Self::declares(name) => self.declaration(call, layers, typed),
             "set" => match arguments.get(Self::harmless_settings(arguments)) {
-                _ if arguments.is_empty() => self.emit(Deed::Secret, typed),
+                _ if arguments.is_empty() => self.emit(Effect::Secret, typed),
                 Some(next)
                     if next.text != "--"
                         && (next.text.starts_with(['-', '+']) || next.may_become_option()) =>
                 {
                     self.hidden(typed, Self::CHANGES_READING)
                 }
-                Some(_) if self.names_credential(arguments) => self.emit(Deed::Secret, typed),
+                Some(_) if self.names_credential(arguments) => self.emit(Effect::Secret, typed),
                 _ => Ok(()),
             },
             "shopt"
@@ -174,7 +174,7 @@ impl<'a> Tracer<'a, '_> {
         if !letters.chars().all(|letter| known.contains(letter)) {
             return self.hidden(typed, EVALUATES);
         } else if options == call.arguments.len() {
-            return self.emit(Deed::Secret, typed);
+            return self.emit(Effect::Secret, typed);
         }
         // A variable that cannot be changed keeps its value, whatever later assignments say.
         self.state.is_unpredictable |= call.program.name == "readonly" || letters.contains('r');
@@ -188,7 +188,7 @@ impl<'a> Tracer<'a, '_> {
                     }
                     Some(self.lookup(name))
                 }
-                rest => rest.strip_prefix('=').or(rest.starts_with("+=").then_some(hole::text::MADE)),
+                rest => rest.strip_prefix('=').or(rest.starts_with("+=").then_some(hole::text::ANY)),
             };
             // Given to an array, a value in parentheses is expanded again.
             let is_literal_array = word.typed.after(name.len()).starts_with("=(");
@@ -206,8 +206,8 @@ impl<'a> Tracer<'a, '_> {
                 return self.hidden(word.typed, EVALUATES);
             };
             if self.influence(name, value, word.typed, is_export || letters.contains('x'))? {
-                let need = Need::Spelling { word: call.offset + index, name };
-                self.emit(Deed::Run(Run { layers, layer: call.layer, need }), word.typed)?;
+                let need = Approval::Spelling { word: call.offset + index, name };
+                self.emit(Effect::Run(Run { layers, layer: call.layer, need }), word.typed)?;
             }
             // `local` fails outside a function, and `-p` only prints.
             let is_sure = call.program.name != "local" && !letters.contains(['p', 'a', 'A']);

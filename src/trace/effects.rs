@@ -2,11 +2,11 @@
 
 use super::invocation::Call;
 use super::{Traced, Tracer};
-use crate::action::{Access, Deed, Layer, Naming, Need, Run};
-use crate::credentials;
-use crate::hole;
+use crate::action::{Access, Approval, Effect, Layer, Run, UrlSource};
+use crate::paths::credentials;
 use crate::programs::{Language, Role, Syntax, Use};
 use crate::shell::is_name;
+use crate::value::hole;
 use crate::web;
 
 impl<'a> Tracer<'a, '_> {
@@ -30,7 +30,7 @@ impl<'a> Tracer<'a, '_> {
         }
         if let Some(word) = call.usage.unknown_option.filter(|_| wraps || call.program.has_risky_options()) {
             self.emit(
-                Deed::Unclear { cause: "what that option does is not known", hides: wraps },
+                Effect::Unclear { cause: "what that option does is not known", hides: wraps },
                 word.typed,
             )?;
         }
@@ -105,7 +105,7 @@ impl<'a> Tracer<'a, '_> {
             Role::Revision => self.mention(value, typed, &[':']),
             Role::Mention => self.mention(value, typed, &['=', '@', ':']),
             Role::Upload if value.text.contains("%output{") => {
-                self.file(hole::text::MADE, typed, Access::Write)
+                self.file(hole::text::ANY, typed, Access::Write)
             }
             Role::Upload => match value.text.split_once(['@', '<']) {
                 Some((name, file))
@@ -117,12 +117,12 @@ impl<'a> Tracer<'a, '_> {
                         Access::Read,
                     )
                 }
-                _ if value.text.starts_with(hole::MADE) => self.operand(value, typed, Access::Read),
+                _ if value.text.starts_with(hole::ANY) => self.operand(value, typed, Access::Read),
                 _ => Ok(()),
             },
             Role::Directory => self.change_directory(value, typed, false),
             Role::Url | Role::Remote => {
-                let by = Some(Naming { layers, word: call.offset + one.end - 1 });
+                let by = Some(UrlSource { layers, word: call.offset + one.end - 1 });
                 let may_be_refspec = one.role == Role::Remote
                     && call
                         .usage
@@ -130,7 +130,7 @@ impl<'a> Tracer<'a, '_> {
                         .is_some_and(|first| first.role == Role::Remote && first.start < one.start);
                 match web::location(value.text, one.role == Role::Remote, may_be_refspec) {
                     _ if value.splits && !may_be_refspec => {
-                        self.fetch(hole::text::MADE, typed, by, one.role == Role::Remote)
+                        self.fetch(hole::text::ANY, typed, by, one.role == Role::Remote)
                     }
                     web::Location::Url(url) => {
                         self.fetch(self.concat(&[&url]), typed, by, one.role == Role::Remote)
@@ -159,7 +159,7 @@ impl<'a> Tracer<'a, '_> {
             Role::Hides => self.hidden(typed, "what it would run cannot be seen"),
             Role::Deletes => self.found_by(call).into_iter().try_for_each(|found| {
                 let below =
-                    self.concat(&[found.trim_end_matches([hole::FOUND, hole::MADE]), hole::text::STAR]);
+                    self.concat(&[found.trim_end_matches([hole::FOUND, hole::ANY]), hole::text::STAR]);
                 self.file(below, typed, Access::Write)?;
                 self.file(found, typed, Access::Remove)
             }),
@@ -183,21 +183,21 @@ impl<'a> Tracer<'a, '_> {
                     self.spelled_option(call, one, layers, typed)?;
                 }
                 let reads = call.program.name != "printf" && call.program.name != "getopts";
-                let text = if reads { self.output_of(self.input.writers) } else { hole::text::MADE };
+                let text = if reads { self.output_of(self.input.writers) } else { hole::text::ANY };
                 // A `read` that fails to start leaves the old value.
                 let old = self.state.get(value.text).map_or(text, |old| old.text);
                 self.assign(value.text, super::state::either(old, text), typed)
             }
             Role::ShownVariable if value.is_computed || credentials::is_variable(value.text) => {
-                self.emit(Deed::Secret, typed)
+                self.emit(Effect::Secret, typed)
             }
             Role::ProcessFlags
                 if value.is_computed
                     || value.text.contains('e') && value.text.len() < 8 && !value.text.contains(',') =>
             {
-                self.emit(Deed::Secret, typed)
+                self.emit(Effect::Secret, typed)
             }
-            Role::Dumps => self.emit(Deed::Secret, typed),
+            Role::Dumps => self.emit(Effect::Secret, typed),
             _ => Ok(()),
         }
     }
@@ -209,7 +209,7 @@ impl<'a> Tracer<'a, '_> {
         layers: &'a [Layer<'a>],
         typed: &'a str,
     ) -> Traced {
-        let need = Need::Spelling { word: call.offset + one.start, name: one.option };
-        self.emit(Deed::Run(Run { layers, layer: call.layer, need }), typed)
+        let need = Approval::Spelling { word: call.offset + one.start, name: one.option };
+        self.emit(Effect::Run(Run { layers, layer: call.layer, need }), typed)
     }
 }

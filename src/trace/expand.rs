@@ -2,15 +2,15 @@
 
 use super::fields::Fields;
 use super::{Traced, Tracer};
-use crate::argument::Argument;
-use crate::credentials::{self, Suspicion};
-use crate::hole;
-use crate::path;
+use crate::paths::credentials::{self, Suspicion};
+use crate::paths::path;
 use crate::programs::Program;
 use crate::shell::{
     CommandKind, Element, Form, List, Part, Pipeline, Redirect, RedirectKind, Word, braces, name_length,
 };
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 
 impl<'a> Tracer<'a, '_> {
     pub(super) fn arguments(&mut self, words: &[Word<'a>]) -> Traced<&'a [Argument<'a>]> {
@@ -105,7 +105,7 @@ impl<'a> Tracer<'a, '_> {
                 fields.push_quoted(match user {
                     "" => self.lookup("HOME"),
                     "+" => self.lookup("PWD"),
-                    _ if user.starts_with(':') || user.contains(['*', '?', '[']) => hole::text::MADE,
+                    _ if user.starts_with(':') || user.contains(['*', '?', '[']) => hole::text::ANY,
                     _ => hole::text::INHERITED,
                 });
                 fields.push_unquoted(text.after(start + 1 + user.len()));
@@ -136,7 +136,7 @@ impl<'a> Tracer<'a, '_> {
         };
         self.spend(4 + text.len() * if is_quoted { 1 } else { 16 })?;
         let splits_oddly = !is_quoted && !fields.is_single() && self.state.get("IFS").is_some();
-        let text = if splits_oddly { hole::text::MADE } else { text };
+        let text = if splits_oddly { hole::text::ANY } else { text };
         fields.push_expanded(text, is_quoted, is_many && hole::within(text) && text != hole::text::NUMBER);
         Ok(())
     }
@@ -155,7 +155,7 @@ impl<'a> Tracer<'a, '_> {
             {
                 hole::text::NUMBER
             } else if self.names_credential(&values) {
-                hole::text::MADE
+                hole::text::ANY
             } else {
                 hole::text::FOUND
             },
@@ -192,7 +192,7 @@ impl<'a> Tracer<'a, '_> {
             let repeats_words = writers.len() == 1 && program.name == "echo" && words.iter().all(is_plain);
             (program.row.reports || repeats_words) && !self.names_credential(words)
         };
-        if writers.iter().all(reports) { hole::text::FOUND } else { hole::text::MADE }
+        if writers.iter().all(reports) { hole::text::FOUND } else { hole::text::ANY }
     }
 
     /// Whether a word, read as a glob, aims at a credential, other than to leave it out.

@@ -1,8 +1,8 @@
 //! Collects the pieces of a word into arguments: splitting at blanks, and turning globs into holes.
 
-use crate::argument::Argument;
-use crate::hole::{self, MADE, QUESTION, STAR};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole::{self, ANY, QUESTION, STAR};
 use bumpalo::Bump;
 use bumpalo::collections::{String as ArenaString, Vec as ArenaVec};
 
@@ -85,7 +85,7 @@ fn close_brackets(name: &str) -> String {
     let Some(open) = name.find(BRACKET) else { return name.into() };
     let rest = name.after(open);
     let (hole, after) = match rest.rfind(']') {
-        _ if rest.contains(hole::is_open) => (MADE, ""),
+        _ if rest.contains(hole::is_open) => (ANY, ""),
         Some(close) if close > BRACKET.len_utf8() => (STAR, rest.after(close + 1)),
         _ => return name.replace(BRACKET, "["),
     };

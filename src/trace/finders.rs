@@ -3,10 +3,10 @@
 use super::invocation::Call;
 use super::{Traced, Tracer};
 use crate::action::Layer;
-use crate::argument::Argument;
-use crate::hole;
 use crate::programs::{Program, Role, Use};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 
 impl<'a> Tracer<'a, '_> {
     /// What `find` finds under each of its starting points.
@@ -14,7 +14,7 @@ impl<'a> Tracer<'a, '_> {
         self.around.budget.spend(8 * call.usage.uses.len());
         let tests = call.usage.uses.iter().find(|one| one.role.is_risky()).map_or(0, |one| one.start);
         let is_aimed = self.names_credential(call.arguments.get(..tests).unwrap_or_default());
-        let name = if is_aimed { hole::text::MADE } else { hole::text::FOUND };
+        let name = if is_aimed { hole::text::ANY } else { hole::text::FOUND };
 
         let mut starts: Vec<&str> =
             call.usage.uses.iter().filter(|one| one.role == Role::Name).map(|one| one.value.text).collect();
@@ -98,13 +98,13 @@ impl<'a> Tracer<'a, '_> {
         value: &str,
     ) -> &'a [Argument<'a>] {
         let replace = |word: &Argument<'a>| match () {
-            () if hole::within(placeholder) => word.with_text(hole::text::MADE),
+            () if hole::within(placeholder) => word.with_text(hole::text::ANY),
             () if word.text.contains(placeholder) => {
                 let fits = self.around.budget.spend(word.text.matches(placeholder).count() * value.len());
                 word.with_text(if fits {
                     self.concat(&[&word.text.replace(placeholder, value)])
                 } else {
-                    hole::text::MADE
+                    hole::text::ANY
                 })
             }
             () => *word,

@@ -2,13 +2,13 @@
 
 use super::state::{Moment, is_number};
 use super::{Input, Traced, Tracer};
-use crate::action::{Deed, Layer, Need, Run};
-use crate::argument::Argument;
-use crate::hole;
-use crate::path::SOMEWHERE;
+use crate::action::{Approval, Effect, Layer, Run};
+use crate::paths::path::SOMEWHERE;
 use crate::programs::UNKNOWN;
 use crate::shell::{Command, CommandKind, For, List, Pipeline, Separator};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 
 /// A longer list of numbers is followed once, for any number.
 const MOST_NUMBERS: usize = 16;
@@ -30,7 +30,7 @@ impl<'a> Tracer<'a, '_> {
             if let Some(from) = self.state.may_skip_from
                 && chain.last().is_some_and(|last| last.followed_by != Separator::Semicolon)
             {
-                self.doubt(from)?;
+                self.join(from)?;
                 // Bash goes on at the next line of the script, not of a group.
                 self.state.may_skip_from = Some(from).filter(|_| self.depth > 0);
             }
@@ -53,7 +53,7 @@ impl<'a> Tracer<'a, '_> {
                 || goes_on_after_failure && !(exits_on_failure && index + 2 >= chain.len())
             {
                 self.spend(8 * (self.state.now() - start))?;
-                self.state.doubt(start, certain);
+                self.state.join(start, certain);
             }
             is_alternative = pipeline.followed_by == Separator::Or;
             if pipeline.followed_by == Separator::Background {
@@ -101,7 +101,7 @@ impl<'a> Tracer<'a, '_> {
         // A redirect that fails skips its command.
         if command.redirects.iter().any(|redirect| !matches!(redirect.target.typed, "/dev/null" | "1" | "2"))
         {
-            self.doubt(start)?;
+            self.join(start)?;
         }
         (self.place, self.input) = (place, input);
         Ok(())
@@ -161,7 +161,7 @@ impl<'a> Tracer<'a, '_> {
     fn builtin_syntax(&mut self, typed: &'a str) -> Traced {
         let words = self.around.arena.alloc([Argument::literal(typed.before(2), typed)]);
         let layers = self.around.arena.alloc([Layer::new(words, &UNKNOWN)]);
-        self.emit(Deed::Run(Run { layers, layer: 0, need: Need::Nothing }), typed)
+        self.emit(Effect::Run(Run { layers, layer: 0, need: Approval::Nothing }), typed)
     }
 
     fn for_loop(&mut self, header: &For<'a>, typed: &'a str) -> Traced {
@@ -181,7 +181,7 @@ impl<'a> Tracer<'a, '_> {
             })
         };
         if header.is_select {
-            return self.repeatedly(&mut |tracer| once(tracer, hole::text::MADE));
+            return self.repeatedly(&mut |tracer| once(tracer, hole::text::ANY));
         }
         for value in values {
             if !value.may_be_many() {
@@ -198,10 +198,10 @@ impl<'a> Tracer<'a, '_> {
         Ok(())
     }
 
-    pub(super) fn doubt(&mut self, since: Moment) -> Traced {
+    pub(super) fn join(&mut self, since: Moment) -> Traced {
         if self.state.now() > since {
             self.spend(8 * (self.state.now() - since))?;
-            self.state.doubt(since, since);
+            self.state.join(since, since);
         }
         Ok(())
     }
@@ -210,7 +210,7 @@ impl<'a> Tracer<'a, '_> {
     pub(super) fn maybe<T>(&mut self, trace: impl FnOnce(&mut Self) -> Traced<T>) -> Traced<T> {
         let start = self.state.now();
         let result = trace(self)?;
-        self.doubt(start)?;
+        self.join(start)?;
         Ok(result)
     }
 
@@ -241,7 +241,7 @@ impl<'a> Tracer<'a, '_> {
         self.maybe(trace)?;
         self.state.directories = directories;
         if self.state.moves > moves {
-            self.state.is_adrift = true;
+            self.state.cwd_unknown = true;
             self.state.enter(&[], false);
         }
         Ok(())

@@ -3,13 +3,13 @@
 use super::fields::Fields;
 use super::redirects::Openings;
 use super::{Traced, Tracer};
-use crate::action::{Deed, Layer, Mark, Need, Run};
-use crate::argument::Argument;
-use crate::hole;
+use crate::action::{Approval, Effect, Layer, Mark, Run};
 use crate::limits::{NESTING, TOO_DEEP};
 use crate::programs::{Program, Role, UNKNOWN, Usage, Use, system_name};
 use crate::shell::{Assignment, Redirect, Word, name_length};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 use bumpalo::collections::Vec as ArenaVec;
 
 /// One program with its arguments understood. A subcommand is a call of its own, after its parent's.
@@ -83,7 +83,7 @@ impl<'a> Tracer<'a, '_> {
                 self.add_variable(&mut invocation, assignment.name, value, assignment.typed)?;
             }
         }
-        self.doubt(start)?;
+        self.join(start)?;
         self.run(invocation, arguments)
     }
 
@@ -153,8 +153,8 @@ impl<'a> Tracer<'a, '_> {
             };
             let typed = typed.unwrap_or_else(|| self.typed_across(layer.words));
             let need = self.need(layer, index, &invocation.calls, index + 1 < layers.len());
-            self.state.has_changed_disk |= matches!(need, Need::Pattern);
-            self.emit(Deed::Run(Run { layers, layer: index, need }), typed)?;
+            self.state.has_changed_disk |= matches!(need, Approval::Pattern);
+            self.emit(Effect::Run(Run { layers, layer: index, need }), typed)?;
         }
         self.open_all(invocation.files)?;
         let (start, is_wrapped) = (self.state.now(), invocation.calls.len() > 1);
@@ -163,7 +163,7 @@ impl<'a> Tracer<'a, '_> {
         }
         match invocation.calls.last() {
             Some(call) if call.program.row.is_builtin && !is_wrapped => Ok(()),
-            Some(call) if call.program.row.is_builtin => self.doubt(start),
+            Some(call) if call.program.row.is_builtin => self.join(start),
             _ => {
                 self.state.undo(start);
                 Ok(())
@@ -171,22 +171,22 @@ impl<'a> Tracer<'a, '_> {
         }
     }
 
-    fn need(&self, layer: &Layer<'a>, index: usize, calls: &[Call<'a>], wraps: bool) -> Need<'a> {
+    fn need(&self, layer: &Layer<'a>, index: usize, calls: &[Call<'a>], wraps: bool) -> Approval<'a> {
         let name = layer.words.first().map_or("", |name| name.text);
         match layer.program {
-            _ if layer.is_transparent && (wraps || layer.program.is_none()) => Need::Nothing,
+            _ if layer.is_transparent && (wraps || layer.program.is_none()) => Approval::Nothing,
             None => Self::spelling_of(layer),
-            Some(_) if name.has(b'/') && system_name(name).has(b'/') => Need::Pattern,
+            Some(_) if name.has(b'/') && system_name(name).has(b'/') => Approval::Pattern,
             Some(program) if program.row.is_builtin && Self::is_free(program.name, layer.words) => {
-                Need::Nothing
+                Approval::Nothing
             }
             Some(program)
                 if program.row.is_read_only
                     && calls.iter().filter(|call| call.layer == index).all(Call::only_reads) =>
             {
-                Need::PatternOrReadOnly
+                Approval::PatternOrReadOnly
             }
-            Some(_) => Need::Pattern,
+            Some(_) => Approval::Pattern,
         }
     }
 
@@ -248,7 +248,7 @@ impl<'a> Tracer<'a, '_> {
                     inner = others;
                 }
                 if inner.is_empty() {
-                    self.emit(Deed::Secret, self.typed_across(words))?;
+                    self.emit(Effect::Secret, self.typed_across(words))?;
                 }
             }
             Some(Role::CommandWithInput) => inner = self.with_input(invocation.calls.last(), inner),

@@ -1,9 +1,9 @@
 //! The kinds of request.
 
 use super::{Stop, Traced, Tracer};
-use crate::action::{Access, Deed, Origin};
-use crate::credentials;
+use crate::action::{Access, Effect, Origin};
 use crate::limits::{REQUEST_BYTES, TOO_LONG};
+use crate::paths::credentials;
 use crate::request::{Field, Request};
 use crate::shell::Dialect;
 use crate::text::Slices;
@@ -20,7 +20,7 @@ impl<'a> Tracer<'a, '_> {
                 let text = self.text(subject, "it has no command text in `fullCommandText` or `command`")?;
                 self.origin = Origin::Shell;
                 if !matches!(request.shell_type, Field::Absent | Field::Text("bash")) {
-                    self.emit(Deed::Unreadable { cause: "it is for a shell other than bash" }, text)?;
+                    self.emit(Effect::Unreadable { cause: "it is for a shell other than bash" }, text)?;
                 } else {
                     self.script(text, Dialect::Bash)?;
                 }
@@ -49,27 +49,27 @@ impl<'a> Tracer<'a, '_> {
                 let tool = self.text(subject, "it has no `toolName`")?;
                 let short = tool.strip_prefix(server).and_then(|rest| rest.strip_prefix('-')).unwrap_or(tool);
                 let name = self.concat(&[server, "/", short]);
-                self.emit(Deed::Tool { name }, name)?;
+                self.emit(Effect::Tool { name }, name)?;
             }
             kind => {
-                self.emit(Deed::Other { is_known: OTHER_KINDS.lists(kind) }, kind)?;
+                self.emit(Effect::Other { is_known: OTHER_KINDS.lists(kind) }, kind)?;
                 for &field in &request.environment_variables {
                     let name = self.text(field, "a name in `environmentVariables` is no text")?;
                     if credentials::is_variable(name) {
-                        self.emit(Deed::Secret, name)?;
+                        self.emit(Effect::Secret, name)?;
                     }
                 }
             }
         }
         if request.managed_approval_required != Field::Absent {
             self.emit(
-                Deed::NeedsPerson { cause: "a managed policy demands it", is_mandatory: true },
+                Effect::NeedsPerson { cause: "a managed policy demands it", is_mandatory: true },
                 self.subject,
             )?;
         }
         if request.request_sandbox_bypass != Field::Absent {
             self.emit(
-                Deed::NeedsPerson { cause: "it would leave the sandbox", is_mandatory: false },
+                Effect::NeedsPerson { cause: "it would leave the sandbox", is_mandatory: false },
                 self.subject,
             )?;
         }
@@ -83,7 +83,7 @@ impl<'a> Tracer<'a, '_> {
             Field::Text(text) if !text.is_empty() => return Ok(text),
             _ => if_missing,
         };
-        self.emit(Deed::Malformed { cause }, "")?;
+        self.emit(Effect::Malformed { cause }, "")?;
         Err(Stop)
     }
 
@@ -100,13 +100,13 @@ impl<'a> Tracer<'a, '_> {
         for &field in [Field::Text(path)].iter().chain(&request.other_paths) {
             let typed = self.text(field, "one of its paths is no text")?;
             if typed.contains('\0') {
-                return self.emit(Deed::Malformed { cause: "its path holds a NUL byte" }, "");
+                return self.emit(Effect::Malformed { cause: "its path holds a NUL byte" }, "");
             }
             // A tool on Windows takes a backslash for a separator, and one elsewhere does not.
             let with_slashes = typed.contains('\\').then(|| self.concat(&[&typed.replace('\\', "/")]));
             for path in [typed].into_iter().chain(with_slashes) {
                 self.emit(
-                    Deed::File { path: self.with_home(path), directories: self.state.directories, access },
+                    Effect::File { path: self.with_home(path), directories: self.state.directories, access },
                     typed,
                 )?;
             }

@@ -15,13 +15,13 @@ mod redirects;
 mod scripts;
 mod state;
 
-use crate::action::{Access, Action, Deed, Layer, Origin};
-use crate::argument::Argument;
+use crate::action::{Access, Action, Effect, Layer, Origin};
 use crate::limits::{Budget, NESTING, TOO_DEEP, TOO_MUCH_WORK};
-use crate::path::{self, Disk};
+use crate::paths::path::{self, Disk};
 use crate::programs::Program;
 use crate::request::{Request, ShellState};
 use crate::text::Slices;
+use crate::value::Argument;
 use bumpalo::Bump;
 use bumpalo::collections::{String as ArenaString, Vec as ArenaVec};
 use state::State;
@@ -95,25 +95,30 @@ impl<'a> Tracer<'a, '_> {
         if self.subject.locate(typed).is_some() { typed } else { self.place }
     }
 
-    fn emit(&mut self, deed: Deed<'a>, typed: &'a str) -> Traced {
+    fn emit(&mut self, effect: Effect<'a>, typed: &'a str) -> Traced {
         let place = self.place_of(typed);
-        (self.receive)(&Action { deed, typed, place, origin: self.origin })?;
+        (self.receive)(&Action { effect, typed, place, origin: self.origin })?;
         self.spend(64)
     }
 
     fn unclear(&mut self, typed: &'a str, cause: &'static str) -> Traced {
-        self.emit(Deed::Unclear { cause, hides: false }, typed)
+        self.emit(Effect::Unclear { cause, hides: false }, typed)
     }
 
     /// Code may run here that cannot be seen.
     fn hidden(&mut self, typed: &'a str, cause: &'static str) -> Traced {
-        self.emit(Deed::Unclear { cause, hides: true }, typed)
+        self.emit(Effect::Unclear { cause, hides: true }, typed)
     }
 
     #[cold]
     fn give_up<T>(&mut self, typed: &'a str, cause: &'static str) -> Traced<T> {
         let place = self.place_of(typed);
-        (self.receive)(&Action { deed: Deed::Unreadable { cause }, typed, place, origin: Origin::Shell })?;
+        (self.receive)(&Action {
+            effect: Effect::Unreadable { cause },
+            typed,
+            place,
+            origin: Origin::Shell,
+        })?;
         Err(Stop)
     }
 
@@ -138,7 +143,7 @@ impl<'a> Tracer<'a, '_> {
         }
         let access =
             if access == Access::Write && self.origin == Origin::Vouched { Access::Change } else { access };
-        self.emit(Deed::File { path, directories: self.state.directories, access }, typed)
+        self.emit(Effect::File { path, directories: self.state.directories, access }, typed)
     }
 
     fn list_of<T>(&self) -> ArenaVec<'a, T> {

@@ -2,12 +2,12 @@
 
 use super::invocation::Call;
 use super::{Traced, Tracer};
-use crate::action::{Access, Deed, Naming};
-use crate::argument::Argument;
-use crate::hole;
-use crate::path;
+use crate::action::{Access, Effect, UrlSource};
+use crate::paths::path;
 use crate::programs::Role;
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 use crate::web;
 
 impl<'a> Tracer<'a, '_> {
@@ -26,7 +26,7 @@ impl<'a> Tracer<'a, '_> {
     pub(super) fn mention(&mut self, value: &Argument<'a>, typed: &'a str, separators: &[char]) -> Traced {
         // Most such words are no files at all, so one that is made up is not held against the command.
         let text = if value.is_computed {
-            self.concat(&[&value.text.replace(hole::MADE, hole::text::FOUND)])
+            self.concat(&[&value.text.replace(hole::ANY, hole::text::FOUND)])
         } else {
             value.text
         };
@@ -48,7 +48,7 @@ impl<'a> Tracer<'a, '_> {
         match call.usage.backup_suffix {
             "" => Ok(()),
             // With these, the suffix can name any other file.
-            suffix if suffix.contains(['*', '/']) => self.file(hole::text::MADE, typed, Access::Write),
+            suffix if suffix.contains(['*', '/']) => self.file(hole::text::ANY, typed, Access::Write),
             suffix => self.file(self.concat(&[file.text, suffix]), typed, Access::Write),
         }
     }
@@ -59,7 +59,7 @@ impl<'a> Tracer<'a, '_> {
         let urls = call.usage.uses.iter().filter(|one| one.role == Role::Url);
         let names = urls.map(|url| url.value.text.split(['?', '#']).next().unwrap_or_default().base_name());
         let mut names: Vec<&str> =
-            names.map(|name| if name.contains(['{', '[', '%']) { hole::text::MADE } else { name }).collect();
+            names.map(|name| if name.contains(['{', '[', '%']) { hole::text::ANY } else { name }).collect();
         names.extend(names.is_empty().then_some(hole::text::FOUND));
         names.into_iter().try_for_each(|name| self.file(name, typed, Access::Write))
     }
@@ -68,11 +68,11 @@ impl<'a> Tracer<'a, '_> {
         &mut self,
         url: &'a str,
         typed: &'a str,
-        by: Option<Naming<'a>>,
+        by: Option<UrlSource<'a>>,
         is_git_remote: bool,
     ) -> Traced {
         self.spend(8 * url.len())?;
-        self.emit(Deed::Fetch { url, by, is_git_remote }, typed)?;
+        self.emit(Effect::Fetch { url, by, is_git_remote }, typed)?;
         web::file_path(url).map_or(Ok(()), |path| self.file(self.concat(&[&path]), typed, Access::Read))
     }
 }

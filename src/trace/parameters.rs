@@ -2,13 +2,13 @@
 
 use super::state::either;
 use super::{Traced, Tracer};
-use crate::action::{Deed, Layer, Need, Run};
-use crate::argument::Argument;
-use crate::credentials;
-use crate::hole;
+use crate::action::{Approval, Effect, Layer, Run};
+use crate::paths::credentials;
 use crate::programs::variables::{Influence, influence};
 use crate::shell::{Assignment, Form, Operation, Parameter, Part, Word, is_name};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 
 const NUMBERS: &str =
     "? # $ RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID EPOCHSECONDS PIPESTATUS BASH_SUBSHELL";
@@ -22,9 +22,9 @@ impl<'a> Tracer<'a, '_> {
         let is_special = name.byte(0) <= b'_';
         match (self.state.get(name), self.state.directories) {
             _ if is_special && NUMBERS.lists(name) && self.state.get(name).is_none() => hole::text::NUMBER,
-            _ if is_special && (ECHOES.lists(name) || name.starts_with("BASH_")) => hole::text::MADE,
+            _ if is_special && (ECHOES.lists(name) || name.starts_with("BASH_")) => hole::text::ANY,
             (Some(value), _) => value.text,
-            _ if self.state.is_unpredictable && name != "HOME" => hole::text::MADE,
+            _ if self.state.is_unpredictable && name != "HOME" => hole::text::ANY,
             (None, _) if name == "HOME" => self.around.home,
             (None, [directory]) if name == "PWD" => directory,
             (None, _) if is_name(name) && !name.ends_with("PWD") => hole::text::INHERITED,
@@ -35,7 +35,7 @@ impl<'a> Tracer<'a, '_> {
     /// Reports a variable that may hold an inherited credential.
     pub(super) fn reveal(&mut self, name: &str, typed: &'a str) -> Traced {
         let is_inherited = self.state.get(name).is_none_or(|value| value.may_be_inherited);
-        if is_inherited && credentials::is_variable(name) { self.emit(Deed::Secret, typed) } else { Ok(()) }
+        if is_inherited && credentials::is_variable(name) { self.emit(Effect::Secret, typed) } else { Ok(()) }
     }
 
     pub(super) fn parameter(&mut self, parameter: &Parameter<'a>) -> Traced<&'a str> {
@@ -73,17 +73,17 @@ impl<'a> Tracer<'a, '_> {
                 match either(value, hole::text::FOUND) {
                     _ if is_set => value,
                     found if is_plain => found,
-                    _ => hole::text::MADE,
+                    _ => hole::text::ANY,
                 }
             }
             Operation::Slice(bounds) => {
-                self.maybe(|tracer| tracer.arithmetic(bounds, typed)).map(|()| hole::text::MADE)?
+                self.maybe(|tracer| tracer.arithmetic(bounds, typed)).map(|()| hole::text::ANY)?
             }
-            Operation::Prompt => self.hidden(typed, EVALUATES).map(|()| hole::text::MADE)?,
+            Operation::Prompt => self.hidden(typed, EVALUATES).map(|()| hole::text::ANY)?,
             Operation::Edit(word) => {
                 expand(word)?;
                 self.state.may_skip_rest_of_line();
-                hole::text::MADE
+                hole::text::ANY
             }
         })
     }
@@ -111,7 +111,7 @@ impl<'a> Tracer<'a, '_> {
     pub(super) fn assign(&mut self, name: &'a str, value: &'a str, typed: &'a str) -> Traced {
         if self.influence(name, value, typed, false)? {
             let layers = self.around.arena.alloc([self.variable_layer(name, value, typed)]);
-            self.emit(Deed::Run(Run { layers, layer: 0, need: Self::spelling_of(&layers[0]) }), typed)?;
+            self.emit(Effect::Run(Run { layers, layer: 0, need: Self::spelling_of(&layers[0]) }), typed)?;
         }
         self.state.set(name, value);
         self.spend(32)
@@ -141,8 +141,8 @@ impl<'a> Tracer<'a, '_> {
         Layer { words: self.around.arena.alloc([word]), tail: &[], marks: &[], program: None, is_transparent }
     }
 
-    pub(super) fn spelling_of(variable: &Layer<'a>) -> Need<'a> {
+    pub(super) fn spelling_of(variable: &Layer<'a>) -> Approval<'a> {
         let name = variable.words.first().and_then(|word| word.text.split('=').next()).unwrap_or_default();
-        Need::Spelling { word: 0, name }
+        Approval::Spelling { word: 0, name }
     }
 }

@@ -2,13 +2,13 @@
 
 use super::{Input, Traced, Tracer};
 use crate::action::Access;
-use crate::argument::Argument;
-use crate::glob::Glob;
-use crate::hole;
-use crate::path;
+use crate::paths::glob::Glob;
+use crate::paths::path;
 use crate::programs::UNKNOWN;
 use crate::shell::{Redirect, RedirectKind};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 use bumpalo::collections::Vec as ArenaVec;
 
 /// Opened after the program is judged, so that a refused program is the reason rather than its output file.
@@ -82,7 +82,7 @@ impl<'a> Tracer<'a, '_> {
         let may_connect = |device: &&str| {
             path.starts_with(device)
                 || target.is_computed
-                    && path.contains(hole::MADE)
+                    && path.contains(hole::ANY)
                     && Glob::of_value(path).covers(&[device, "h/80"].concat())
         };
         if path == path::PIPE && redirect.target.typed.ends_with(')') {
@@ -98,7 +98,7 @@ impl<'a> Tracer<'a, '_> {
 
     fn connection(&mut self, address: &'a str, typed: &'a str) -> Traced {
         self.unclear(typed, "it may open a network connection")?;
-        let host = address.split('/').next().filter(|host| !host.is_empty()).unwrap_or(hole::text::MADE);
+        let host = address.split('/').next().filter(|host| !host.is_empty()).unwrap_or(hole::text::ANY);
         self.fetch(self.concat(&["http://", host, "/"]), typed, None, false)
     }
 }

@@ -2,12 +2,12 @@
 
 use super::invocation::Call;
 use super::{Input, Traced, Tracer};
-use crate::action::{Access, Deed, Layer, Need, Origin, Run};
-use crate::argument::Argument;
-use crate::hole;
+use crate::action::{Access, Approval, Effect, Layer, Origin, Run};
 use crate::programs::{Language, Program, Role, Use, awk, sed};
 use crate::shell::{self, Dialect, Script};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 
 const COMPUTED_SCRIPT: &str = "the script is only known at run time";
 
@@ -87,7 +87,7 @@ impl<'a> Tracer<'a, '_> {
                 None => return self.hidden(typed, "it runs a script from its input, which cannot be seen"),
             },
             Role::Script if one.value.text.starts_with(['+', '-']) && call.program.name != "trap" => {
-                hole::text::MADE
+                hole::text::ANY
             }
             Role::Script if one.value.text == "-" => return Ok(()),
             Role::Script => one.value.text,
@@ -157,10 +157,14 @@ impl<'a> Tracer<'a, '_> {
                             .and_then(|layer| layer.words.get(word))
                             .map_or("", |word| word.text);
                         self.emit(
-                            Deed::Run(Run { layers, layer: call.layer, need: Need::Spelling { word, name } }),
+                            Effect::Run(Run {
+                                layers,
+                                layer: call.layer,
+                                need: Approval::Spelling { word, name },
+                            }),
                             typed,
                         )?;
-                        self.screen(if command.is_empty() { hole::text::MADE } else { command }, typed)
+                        self.screen(if command.is_empty() { hole::text::ANY } else { command }, typed)
                     }
                 })
             }
@@ -172,14 +176,14 @@ impl<'a> Tracer<'a, '_> {
                     self.unclear(typed, "the awk program may open a file")?;
                     self.file(hole::text::FOUND, typed, Access::Change)?;
                 }
-                if effects.shows_environment { self.emit(Deed::Secret, typed) } else { Ok(()) }
+                if effects.shows_environment { self.emit(Effect::Secret, typed) } else { Ok(()) }
             }
             _ => {
                 let is_word = |c: char| c.is_ascii_alphanumeric() || matches!(c, '_' | '.' | '$');
                 let mut words =
                     text.split(|c| !is_word(c)).map(|word| word.split('.').next().unwrap_or(word));
                 let opens = |word| matches!(word, "env" | "$ENV" | "import" | "include");
-                if words.any(opens) { self.emit(Deed::Secret, typed) } else { Ok(()) }
+                if words.any(opens) { self.emit(Effect::Secret, typed) } else { Ok(()) }
             }
         }
     }

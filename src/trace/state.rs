@@ -1,9 +1,9 @@
 //! What is known about the shell's variables and its directory, with a log that can take changes back.
 
 use super::Surroundings;
-use crate::hole;
-use crate::path::SOMEWHERE;
+use crate::paths::path::SOMEWHERE;
 use crate::request::ShellState;
+use crate::value::hole;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
@@ -42,7 +42,7 @@ pub struct State<'a> {
     /// How many changes of directory were traced.
     pub moves: usize,
     /// A function or a trap may change the directory at any time.
-    pub is_adrift: bool,
+    pub cwd_unknown: bool,
     variables: FxHashMap<&'a str, Value<'a>>,
     log: Vec<Change<'a>>,
     arena: &'a Bump,
@@ -64,7 +64,7 @@ pub fn either<'a>(left: &'a str, right: &'a str) -> &'a str {
             hole::text::NUMBER
         }
         () if is_found(left) && is_found(right) => hole::text::FOUND,
-        () => hole::text::MADE,
+        () => hole::text::ANY,
     }
 }
 
@@ -75,7 +75,7 @@ impl<'a> State<'a> {
         let directories: &[&str] = match around.shell {
             None => arena.alloc([around.directory]),
             Some(shell) => {
-                let unknown = Value { text: hole::text::MADE, may_be_inherited: true, set_at: 0 };
+                let unknown = Value { text: hole::text::ANY, may_be_inherited: true, set_at: 0 };
                 variables.extend(shell.variables.iter().map(|name| (name.as_str(), unknown)));
                 let known = arena.alloc_slice_fill_iter(shell.directories.iter().map(String::as_str));
                 if known.is_empty() { &[SOMEWHERE] } else { known }
@@ -89,7 +89,7 @@ impl<'a> State<'a> {
             may_skip_from: None,
             has_changed_disk,
             moves: 0,
-            is_adrift: false,
+            cwd_unknown: false,
             variables,
             log,
             arena,
@@ -110,7 +110,7 @@ impl<'a> State<'a> {
     pub fn get(&self, name: &str) -> Option<Value<'a>> {
         let value = *self.variables.get(name)?;
         let is_known = !self.is_unpredictable && value.set_at >= self.known_since;
-        Some(if is_known { value } else { Value { text: hole::text::MADE, ..value } })
+        Some(if is_known { value } else { Value { text: hole::text::ANY, ..value } })
     }
 
     pub fn set(&mut self, name: &'a str, text: &'a str) {
@@ -120,7 +120,7 @@ impl<'a> State<'a> {
 
     pub fn enter(&mut self, directories: &'a [&'a str], may_fail: bool) {
         self.moves += 1;
-        let is_lost = self.is_adrift || directories.is_empty();
+        let is_lost = self.cwd_unknown || directories.is_empty();
         let old = std::mem::replace(&mut self.directories, if is_lost { &[SOMEWHERE] } else { directories });
         self.log.push(Change::Directories { old, may_fail });
     }
@@ -143,7 +143,7 @@ impl<'a> State<'a> {
     }
 
     /// The changes since `moment` may or may not have happened, and so may each `cd` since `attempted`.
-    pub fn doubt(&mut self, attempted: Moment, moment: Moment) {
+    pub fn join(&mut self, attempted: Moment, moment: Moment) {
         for (at, &change) in self.log.iter().enumerate().skip(attempted) {
             match change {
                 Change::Variable(name, old) if at >= moment => {
@@ -163,9 +163,9 @@ impl<'a> State<'a> {
         }
     }
 
-    /// A number that grows whenever [`Self::doubt`] leaves less known. A loop is done when it stays the same.
+    /// A number that grows whenever [`Self::join`] leaves less known. A loop is done when it stays the same.
     pub fn vagueness(&self) -> usize {
-        let ranks = [hole::text::NUMBER, hole::text::INHERITED, hole::text::FOUND, hole::text::MADE];
+        let ranks = [hole::text::NUMBER, hole::text::INHERITED, hole::text::FOUND, hole::text::ANY];
         let rank =
             |value: &Value| 1 + ranks.iter().position(|rank| *rank == value.text).map_or(0, |at| at + 1);
         let directories =

@@ -1,9 +1,9 @@
 use crate::support::{allows, decide, policy};
 use serde_json::json;
+use valvegate::advice::suggest::{Learner, fix};
 use valvegate::decision::Outcome;
 use valvegate::policy::Policy;
 use valvegate::request::Request;
-use valvegate::suggest::{Learner, fix};
 use valvegate::valves::Valve;
 
 const ROUTINE: &[&str] = &[

@@ -24,11 +24,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (request, context, units) = (Request::shell(text), Context::default(), text.encode_utf16().count());
     let explanation = POLICY.with(|policy| policy.explain(&request, &context));
     assert_eq!(explanation.decision, POLICY.with(|policy| policy.decide(&request, &context)));
-    let pieces = valvegate::paste::split(text);
+    let pieces = valvegate::log::paste::split(text);
     for span in
         explanation.actions.iter().map(|action| action.span).chain(pieces.iter().map(|piece| piece.span))
     {
         assert!(span.start <= span.end && span.end <= units);
     }
-    POLICY.with(|policy| valvegate::suggest::Learner::default().learn(policy, &request));
+    POLICY.with(|policy| valvegate::advice::suggest::Learner::default().learn(policy, &request));
 });

@@ -2,14 +2,14 @@
 
 use super::{Judge, allowed, free};
 use crate::action::{Access, Origin};
-use crate::credentials::{self, Suspicion};
 use crate::decision::Outcome::Deny;
 use crate::decision::{Verdict, Why};
-use crate::hole;
-use crate::path::{self, Disk};
+use crate::paths::credentials::{self, Suspicion};
+use crate::paths::path::{self, Disk};
 use crate::policy::matching::Matcher;
 use crate::policy::paths::{self, Bases, Reach};
 use crate::text::Slices;
+use crate::value::hole;
 use crate::valves::Valve::{self, *};
 
 /// No longer path can be opened.

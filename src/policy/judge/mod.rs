@@ -6,10 +6,10 @@ mod urls;
 use super::matching::{Matcher, has_word, stem};
 use super::rules::Rules;
 use super::view::Spelling;
-use crate::action::{Action, Deed, Need, Origin, Run};
+use crate::action::{Action, Approval, Effect, Origin, Run};
 use crate::decision::Outcome::{Allow, Ask, Deny};
 use crate::decision::{Verdict, Why};
-use crate::path::Disk;
+use crate::paths::path::Disk;
 use crate::pattern::{Holes, Query};
 use crate::text::Slices;
 use crate::valves::Valve::{self, *};
@@ -38,9 +38,9 @@ fn free<'p>(reason: &'static str) -> Verdict<'p> {
 impl<'p, 'a> Judge<'p, 'a> {
     pub fn verdict(&self, action: &Action<'a>) -> Verdict<'p> {
         let (rules, origin) = (self.rules, action.origin);
-        match action.deed {
-            Deed::Run(run) => self.run(run, origin),
-            Deed::File { path, directories, access } => {
+        match action.effect {
+            Effect::Run(run) => self.run(run, origin),
+            Effect::File { path, directories, access } => {
                 let directories = if path.byte(0) == b'/' { &[""] } else { directories };
                 if let [directory] = directories {
                     return self.file(directory, path, access, origin);
@@ -50,13 +50,13 @@ impl<'p, 'a> Judge<'p, 'a> {
                     .max_by_key(Verdict::weight)
                     .unwrap_or_else(|| self.refused(Why::Unmatched, DenyPaths))
             }
-            Deed::Fetch { url, by, is_git_remote } => self.fetch(url, by, is_git_remote, origin),
-            Deed::Tool { name } => self.tool(name),
-            Deed::Secret => self
+            Effect::Fetch { url, by, is_git_remote } => self.fetch(url, by, is_git_remote, origin),
+            Effect::Tool { name } => self.tool(name),
+            Effect::Secret => self
                 .secrets_allowed(origin)
                 .map_or(Verdict::new(Deny, Why::Credential, AllowSecrets), allowed),
-            Deed::Unclear { cause, hides } => self.unclear(cause, hides, origin),
-            Deed::Unreadable { cause } => match (rules.first_set(SHELL_LISTS), rules.any_shell) {
+            Effect::Unclear { cause, hides } => self.unclear(cause, hides, origin),
+            Effect::Unreadable { cause } => match (rules.first_set(SHELL_LISTS), rules.any_shell) {
                 (None, Some(valve)) => allowed(valve),
                 (list, any_shell) => Verdict::new(
                     Deny,
@@ -64,8 +64,8 @@ impl<'p, 'a> Judge<'p, 'a> {
                     any_shell.and(list).unwrap_or(self.shell_valve()),
                 ),
             },
-            Deed::Malformed { cause } => Verdict::new(Deny, Why::NotUnderstood(cause), None),
-            Deed::Other { is_known } => match (
+            Effect::Malformed { cause } => Verdict::new(Deny, Why::NotUnderstood(cause), None),
+            Effect::Other { is_known } => match (
                 rules.is_set(AllowAll),
                 rules.first_set(SHELL_LISTS).or(rules.first_set(&[McpDenyPattern])),
             ) {
@@ -76,8 +76,8 @@ impl<'p, 'a> Judge<'p, 'a> {
                 (false, _) if is_known => self.refused(Why::Unmatched, AllowAll),
                 (false, _) => Verdict::new(Deny, Why::Unclear("the kind is unknown"), AllowAll),
             },
-            Deed::NeedsPerson { is_mandatory: false, .. } if rules.is_set(AllowAll) => allowed(AllowAll),
-            Deed::NeedsPerson { cause, .. } => Verdict::new(Ask, Why::NeedsPerson(cause), None),
+            Effect::NeedsPerson { is_mandatory: false, .. } if rules.is_set(AllowAll) => allowed(AllowAll),
+            Effect::NeedsPerson { cause, .. } => Verdict::new(Ask, Why::NeedsPerson(cause), None),
         }
     }
 
@@ -119,14 +119,18 @@ impl<'p, 'a> Judge<'p, 'a> {
         }
         let required = match (run.need, rules.any_shell) {
             (_, Some(valve)) => return allowed(valve),
-            (Need::Nothing, _) => return free("it needs no approval from PERMISSIONS_SHELL_ALLOW_PATTERN"),
+            (Approval::Nothing, _) => {
+                return free("it needs no approval from PERMISSIONS_SHELL_ALLOW_PATTERN");
+            }
             _ if origin == Origin::Vouched => {
                 return free(VOUCHED);
             }
-            (Need::PatternOrReadOnly, _) if rules.is_set(AllowReadOnlyShell) => {
+            (Approval::PatternOrReadOnly, _) if rules.is_set(AllowReadOnlyShell) => {
                 return allowed(AllowReadOnlyShell);
             }
-            (Need::Spelling { word, name }, _) => Some(Spelling { layer: run.layer, word, text: stem(name) }),
+            (Approval::Spelling { word, name }, _) => {
+                Some(Spelling { layer: run.layer, word, text: stem(name) })
+            }
             _ => None,
         };
         match self.matcher.allowing(&rules.shell_allow, run.layers, run.layer, required) {

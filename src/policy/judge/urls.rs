@@ -1,12 +1,12 @@
 //! The outcome of a fetch.
 
 use super::{Judge, allowed, free};
-use crate::action::{Naming, Origin};
+use crate::action::{Origin, UrlSource};
 use crate::decision::Outcome::Deny;
 use crate::decision::{Verdict, Why};
-use crate::hole;
 use crate::policy::view::Spelling;
 use crate::text::Slices;
+use crate::value::hole;
 use crate::valves::Valve::*;
 use crate::web::{self, Target};
 
@@ -15,7 +15,7 @@ impl<'p, 'a> Judge<'p, 'a> {
     pub(super) fn fetch(
         &self,
         url: &'a str,
-        by: Option<Naming<'a>>,
+        by: Option<UrlSource<'a>>,
         is_git_remote: bool,
         origin: Origin,
     ) -> Verdict<'p> {
@@ -65,7 +65,7 @@ impl<'p, 'a> Judge<'p, 'a> {
         guard.unwrap_or(listing.map_or(unrestricted, |rule| allowed(UrlAllowHosts).by_line(&rule.source)))
     }
 
-    fn spells_host(&self, Naming { layers, word }: Naming<'a>) -> bool {
+    fn spells_host(&self, UrlSource { layers, word }: UrlSource<'a>) -> bool {
         let layer = layers.len().saturating_sub(1);
         let url = layers.last().and_then(|layer| layer.words.get(word)).map_or("", |word| word.text);
         let host = web::host_range(url);

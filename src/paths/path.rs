@@ -1,7 +1,7 @@
 //! Paths as lists of components. Nothing here touches the disk.
 
-use crate::hole;
 use crate::text::Slices;
+use crate::value::hole;
 use bumpalo::Bump;
 use bumpalo::collections::{String as ArenaString, Vec as ArenaVec};
 

@@ -1,11 +1,11 @@
 //! A word after expansion, as a program gets it.
 
-use crate::hole;
 use crate::text::Slices;
+use crate::value::hole;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Argument<'a> {
-    /// The value, with [holes](crate::hole) where it is not known.
+    /// The value, with [holes](crate::value::hole) where it is not known.
     pub text: &'a str,
     /// The word that it came from.
     pub typed: &'a str,
@@ -36,7 +36,7 @@ impl<'a> Argument<'a> {
 
     /// The hole for the other words that it may split into.
     pub fn split_off_words(&self) -> &'static str {
-        if self.text.contains(hole::MADE) { hole::text::MADE } else { hole::text::FOUND }
+        if self.text.contains(hole::ANY) { hole::text::ANY } else { hole::text::FOUND }
     }
 
     pub fn is_option(&self) -> bool {

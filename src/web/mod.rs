@@ -1,7 +1,7 @@
 //! URLs and hosts, parsed as browsers parse them.
 
-use crate::hole;
 use crate::text::Slices;
+use crate::value::hole;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
 use std::sync::OnceLock;
@@ -72,7 +72,7 @@ pub fn file_path(url: &str) -> Option<String> {
     let parsed = has_letters.then(|| parse(url)).flatten()?;
     let path = percent_encoding::percent_decode_str(parsed.path()).decode_utf8_lossy();
     // curl expands braces and brackets itself.
-    Some(if url.contains(['{', '[']) { hole::text::MADE.into() } else { path.into() })
+    Some(if url.contains(['{', '[']) { hole::text::ANY.into() } else { path.into() })
 }
 
 pub struct Target {

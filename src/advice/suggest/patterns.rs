@@ -1,12 +1,12 @@
 //! The pattern for one program, or why none is safe to propose.
 
 use super::Added;
-use crate::action::{Layer, Mark, Need, Run};
-use crate::argument::Argument;
-use crate::hole;
+use crate::action::{Approval, Layer, Mark, Run};
 use crate::programs::variables::{Influence, influence};
 use crate::programs::{Language, Program, Risk, Role, Syntax, UNKNOWN, Usage, Use, system_name};
 use crate::text::Slices;
+use crate::value::Argument;
+use crate::value::hole;
 use crate::valves::Valve;
 use bumpalo::Bump;
 use rustc_hash::FxHashMap;
@@ -52,7 +52,7 @@ pub fn exact(run: &Run) -> String {
 /// A pattern for this kind of work.
 pub fn general(run: &Run) -> Result<String, &'static str> {
     let layer = run.layers.get(run.layer).ok_or(RUNS_ANYTHING)?;
-    if let Need::Spelling { word, name } = run.need {
+    if let Approval::Spelling { word, name } = run.need {
         let value = layer.words.get(word).and_then(|word| word.text.strip_prefix(name)?.strip_prefix('='));
         let is_variable = layer.program.is_none_or(|program| program.name == "export");
         let is_mild = |value| {

@@ -2,7 +2,7 @@
 //! noncharacters, so a value with holes is still a string.
 
 /// Text that the command makes up as it runs. It may be anything, on purpose.
-pub const MADE: char = '\u{fdd0}';
+pub const ANY: char = '\u{fdd0}';
 /// What a program finds, such as the file names that `find` prints.
 pub const FOUND: char = '\u{fdd1}';
 /// A variable that the command inherits.
@@ -15,12 +15,12 @@ pub const STAR: char = '\u{fdd4}';
 pub const QUESTION: char = '\u{fdd5}';
 
 pub fn is_hole(character: char) -> bool {
-    (MADE..=QUESTION).contains(&character)
+    (ANY..=QUESTION).contains(&character)
 }
 
 /// A hole that may hold anything, slashes and spaces too.
 pub fn is_open(character: char) -> bool {
-    (MADE..=INHERITED).contains(&character)
+    (ANY..=INHERITED).contains(&character)
 }
 
 /// A hole that may hold more than a number.
@@ -46,7 +46,7 @@ pub const GAP: char = '\u{fdd6}';
 
 /// Values that are one hole and nothing else.
 pub mod text {
-    pub const MADE: &str = "\u{fdd0}";
+    pub const ANY: &str = "\u{fdd0}";
     pub const FOUND: &str = "\u{fdd1}";
     pub const INHERITED: &str = "\u{fdd2}";
     pub const NUMBER: &str = "\u{fdd3}";

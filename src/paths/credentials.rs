@@ -1,8 +1,8 @@
 //! The files and variables that are known to hold credentials.
 
-use crate::glob::Glob;
-use crate::hole::{self, MADE};
+use crate::paths::glob::Glob;
 use crate::text::Slices;
+use crate::value::hole::{self, ANY};
 use std::sync::LazyLock;
 
 /// Everything under these.
@@ -115,7 +115,7 @@ pub fn is_path(components: &[&str], suspicion: Suspicion) -> bool {
 fn is_name(name: &str, suspicion: Suspicion) -> bool {
     let starts_with = |prefix: &str| name.before(prefix.len()).eq_ignore_ascii_case(prefix);
     let extension = name.after(name.bytes().rposition(|byte| byte == b'.').unwrap_or(name.len()));
-    let is_made_up = || name.ends_with(MADE) || name.chars().all(hole::is_open) && name.chars().count() > 1;
+    let is_made_up = || name.ends_with(ANY) || name.chars().all(hole::is_open) && name.chars().count() > 1;
     starts_with(".env.") && !TEMPLATES.contains(&extension)
         || KEY_NAMES.iter().any(|key| starts_with(key))
             && !matches!(extension, ".pub" | ".md" | ".py" | ".rs" | ".js" | ".ts" | ".go")

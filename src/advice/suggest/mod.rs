@@ -2,14 +2,14 @@
 
 mod patterns;
 
-use crate::action::{Action, Deed, Need};
+use crate::action::{Action, Approval, Effect};
 use crate::decision::{Outcome, Verdict, Why};
-use crate::hole;
-use crate::path;
+use crate::paths::path;
 use crate::policy::Policy;
 use crate::programs::{Language, Risk};
 use crate::request::{Context, Request};
 use crate::text::excerpt;
+use crate::value::hole;
 use crate::valves::{Fix, Valve, Valves};
 use crate::web::{self, Target};
 use bumpalo::Bump;
@@ -62,7 +62,7 @@ fn remedies(policy: &Policy, request: &Request, scope: Scope) -> Vec<(Remedy, St
     let mut remedies = Vec::new();
     let (mut fetches, mut runs_code) = (false, false);
     let mut observe = |action: &Action, verdict: &Verdict| {
-        if let Deed::Run(run) = action.deed {
+        if let Effect::Run(run) = action.effect {
             let name =
                 run.layers.get(run.layer).and_then(|layer| Some((layer.program?, layer.words.first()?.text)));
             runs_code |= name.is_some_and(|(program, name)| {
@@ -71,7 +71,7 @@ fn remedies(policy: &Policy, request: &Request, scope: Scope) -> Vec<(Remedy, St
                     || name.contains('/')
             });
         }
-        fetches |= matches!(action.deed, Deed::Fetch { .. });
+        fetches |= matches!(action.effect, Effect::Fetch { .. });
         if verdict.outcome != Outcome::Allow {
             remedies.push((remedy(policy, action, verdict, scope), excerpt(action.typed)));
         }
@@ -85,12 +85,12 @@ fn remedies(policy: &Policy, request: &Request, scope: Scope) -> Vec<(Remedy, St
 
 fn remedy(policy: &Policy, action: &Action, verdict: &Verdict, scope: Scope) -> Remedy {
     let is_narrowest = scope == Scope::Narrowest;
-    match (verdict.why, action.deed) {
+    match (verdict.why, action.effect) {
         _ if verdict.is_from_user => Remedy::Distrust("the user's own valves refuse it"),
-        (Why::Unmatched | Why::Unspelled, Deed::Run(run)) => {
+        (Why::Unmatched | Why::Unspelled, Effect::Run(run)) => {
             match (patterns::general(&run), is_narrowest.then(|| patterns::exact(&run))) {
                 (Ok(_), Some(exact))
-                    if exact.len() <= LONGEST_EXACT && !matches!(run.need, Need::Spelling { .. }) =>
+                    if exact.len() <= LONGEST_EXACT && !matches!(run.need, Approval::Spelling { .. }) =>
                 {
                     Remedy::Add(Valve::ShellAllowPattern, exact)
                 }
@@ -100,23 +100,24 @@ fn remedy(policy: &Policy, action: &Action, verdict: &Verdict, scope: Scope) -> 
                 (Err(why), _) => Remedy::LeaveOut(why),
             }
         }
-        (Why::Unmatched, Deed::Tool { name }) => patterns::tool(name)
+        (Why::Unmatched, Effect::Tool { name }) => patterns::tool(name)
             .map_or_else(Remedy::LeaveOut, |line| Remedy::Add(Valve::McpAllowPattern, line)),
-        (Why::UnmatchedWrite, Deed::File { path, directories, .. }) => {
+        (Why::UnmatchedWrite, Effect::File { path, directories, .. }) => {
             write_glob(policy, directories.first().unwrap_or(&"/"), path, scope)
         }
-        (Why::Unlisted | Why::Guarded(_), Deed::Fetch { url, by, .. }) => match Target::of(url, by.is_some())
-        {
-            Some(Target { host: Some(host), .. }) if !web::is_private(&host) => {
-                Remedy::Add(Valve::UrlAllowHosts, host.to_string())
+        (Why::Unlisted | Why::Guarded(_), Effect::Fetch { url, by, .. }) => {
+            match Target::of(url, by.is_some()) {
+                Some(Target { host: Some(host), .. }) if !web::is_private(&host) => {
+                    Remedy::Add(Valve::UrlAllowHosts, host.to_string())
+                }
+                Some(Target { host: Some(host), port: Some(port), .. })
+                    if is_narrowest && !web::is_link_local(&host) =>
+                {
+                    Remedy::Add(Valve::UrlAllowHosts, format!("{host}:{port}"))
+                }
+                _ => Remedy::Distrust("it reaches a private host, or one that cannot be told"),
             }
-            Some(Target { host: Some(host), port: Some(port), .. })
-                if is_narrowest && !web::is_link_local(&host) =>
-            {
-                Remedy::Add(Valve::UrlAllowHosts, format!("{host}:{port}"))
-            }
-            _ => Remedy::Distrust("it reaches a private host, or one that cannot be told"),
-        },
+        }
         (Why::Credential | Why::MaybeCredential, _) => Remedy::Distrust("it touches a credential"),
         (Why::Listed | Why::MaybeListed | Why::BrokenList, _) => {
             Remedy::Distrust("a deny or ask list stands above any approval")

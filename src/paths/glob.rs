@@ -1,7 +1,7 @@
 //! One path component with wildcards. Both sides of a match may have them, since a word such as `*.lock`
 //! must be compared with a denied glob such as `yarn.*`.
 
-use crate::hole;
+use crate::value::hole;
 
 #[derive(Clone, PartialEq)]
 enum Token {

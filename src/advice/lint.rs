@@ -1,14 +1,14 @@
 //! Problems with valves: what is broken, what is idle, and what grants more than it seems to.
 
-use super::matching::Matcher;
-use super::rules::{Flaw, LOOK_ALIKES, Rules};
 use crate::action::Layer;
-use crate::argument::Argument;
-use crate::hole;
 use crate::limits::Budget;
 use crate::pattern::Pattern;
+use crate::policy::matching::Matcher;
+use crate::policy::rules::{Flaw, LOOK_ALIKES, Rules};
 use crate::programs::{self, Risk, UNKNOWN};
 use crate::text::{Slices, Span, excerpt};
+use crate::value::Argument;
+use crate::value::hole;
 use crate::valves::Valve::{self, *};
 use crate::valves::{Fix, Problem, Severity, TABLE, Type, Valves};
 use bumpalo::Bump;
@@ -166,7 +166,7 @@ fn line_warning(rules: &Rules, valve: Valve, line: &Pattern, finding: &str, help
 fn openings(rules: &Rules) -> Vec<Problem> {
     let arena = Bump::new();
     let approving = |command: &str| {
-        let any = Argument { is_computed: true, ..Argument::literal(hole::text::MADE, "") };
+        let any = Argument { is_computed: true, ..Argument::literal(hole::text::ANY, "") };
         let words: Vec<Argument> =
             command.split('/').map(|word| Argument::literal(word, word)).chain([any]).collect();
         let matcher = Matcher { arena: &arena, budget: &Budget::default() };

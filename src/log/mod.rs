@@ -1,0 +1,3 @@
+//! Requests as people keep them: in logs and in pasted text.
+
+pub mod paste;
