@@ -27,8 +27,12 @@ pub struct Rules {
     pub shell_ask: PatternSet,
     pub shell_deny: PatternSet,
     pub mcp_allow: PatternSet,
+    pub mcp_ask: PatternSet,
     pub mcp_deny: PatternSet,
+    pub tool_allow: PatternSet,
     pub write_paths: Vec<PathRule>,
+    pub read_only_paths: Vec<PathRule>,
+    pub read_paths: Vec<PathRule>,
     pub deny_paths: Vec<PathRule>,
     pub allow_hosts: Vec<HostRule>,
     pub deny_hosts: Vec<HostRule>,
@@ -87,7 +91,8 @@ impl<'a> Compiler<'a> {
 
     fn patterns(&mut self, valve: Valve) -> PatternSet {
         let (mut lines, mut states) = (Vec::new(), 0);
-        let is_for_shell = !matches!(valve, Valve::McpAllowPattern | Valve::McpDenyPattern);
+        let is_for_shell =
+            matches!(valve, Valve::ShellAllowPattern | Valve::ShellAskPattern | Valve::ShellDenyPattern);
         for line in self.legible_items(valve) {
             match Pattern::new(line) {
                 Err(error) => {
@@ -126,8 +131,12 @@ impl Rules {
             shell_ask: compiler.patterns(Valve::ShellAskPattern),
             shell_deny: compiler.patterns(Valve::ShellDenyPattern),
             mcp_allow: compiler.patterns(Valve::McpAllowPattern),
+            mcp_ask: compiler.patterns(Valve::McpAskPattern),
+            tool_allow: compiler.patterns(Valve::ToolAllowPattern),
             mcp_deny: compiler.patterns(Valve::McpDenyPattern),
             write_paths: compiler.list(Valve::WritePaths, |glob| PathRule::new(glob, true)),
+            read_only_paths: compiler.list(Valve::ReadOnlyPaths, |glob| PathRule::new(glob, false)),
+            read_paths: compiler.list(Valve::ReadPaths, |glob| PathRule::new(glob, true)),
             deny_paths: compiler.list(Valve::DenyPaths, |glob| PathRule::new(glob, false)),
             allow_hosts: compiler.list(Valve::UrlAllowHosts, HostRule::new),
             deny_hosts: compiler.list(Valve::UrlDenyHosts, HostRule::new),

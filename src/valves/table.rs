@@ -60,6 +60,8 @@ macro_rules! valves {
 }
 
 valves! {
+    AllowCodingShell "ALLOW_CODING_SHELL" Switch false "Commands" ""
+        "Approve routine development work: reading, building, testing, linting and local git. It runs the project's code.";
     AllowReadOnlyShell "ALLOW_READ_ONLY_SHELL" Switch false "Commands" ""
         "Approve commands that only read, such as ls, grep, git log, sed -n and cd.";
     ShellAllowPattern "SHELL_ALLOW_PATTERN" Patterns false "Commands" "^npm (test|run lint)"
@@ -71,9 +73,13 @@ valves! {
     AllowShell "ALLOW_SHELL" Switch false "Commands" ""
         "Approve any command, with its redirects.";
     AllowWrite "ALLOW_WRITE" Switch false "Files" ""
-        "Approve file writes, by a tool, a redirect or an option such as sed -i.";
+        "Approve writes in the workspace and the temporary folder, by a tool or by a command.";
     WritePaths "WRITE_PATHS" Globs false "Files" "src/**, *.md"
-        "Globs, as in .gitignore, that may be written while other writes are off.";
+        "Globs, as in .gitignore, that may be written. A line that starts with ! takes paths away.";
+    ReadOnlyPaths "READ_ONLY_PATHS" Globs false "Files" "migrations/, *.lock"
+        "Globs that may be read but never written.";
+    ReadPaths "READ_PATHS" Globs false "Files" "**, /usr/share/doc/"
+        "The only globs that may be read, where ** is the workspace. Leave it empty to read anywhere.";
     DenyPaths "DENY_PATHS" Globs false "Files" "private/, *.lock"
         "Globs that are neither read nor written.";
     AllowSecrets "ALLOW_SECRETS" Switch false "Files" ""
@@ -88,12 +94,16 @@ valves! {
         "Approve MCP tools.";
     McpAllowPattern "MCP_ALLOW_PATTERN" Patterns false "MCP tools" "^github/(get|list)_"
         "Tools that may be called while other tools are off, matched against server/tool.";
+    McpAskPattern "MCP_ASK_PATTERN" Patterns false "MCP tools" "^mail/send"
+        "Tools that need a person's yes, matched against server/tool.";
     McpDenyPattern "MCP_DENY_PATTERN" Patterns false "MCP tools" ".*/delete_"
         "Tools that are refused, matched against server/tool.";
+    ToolAllowPattern "TOOL_ALLOW_PATTERN" Patterns false "Everything else" "get_weather|search_\\w+"
+        "The app's own tools that may be called, matched against a tool's whole name.";
     AskWhenUnmatched "ASK_WHEN_UNMATCHED" Switch false "Everything else" ""
         "Ask a person about what nothing approves, instead of refusing it.";
     AllowAll "ALLOW_ALL" Switch false "Everything else" ""
-        "Approve everything and lift both guards. Deny and ask lists still apply.";
+        "Approve everything and lift the guards. Deny and ask lists still apply.";
 }
 
 impl Valve {
