@@ -19,6 +19,19 @@ pub struct Decision {
     pub outcome: Outcome,
     pub reason: Cow<'static, str>,
     pub valve: Option<Valve>,
+    /// Present only under `can_rewrite`. The outcome holds only for the changed call.
+    pub rewrite: Option<Box<Rewrite>>,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Rewrite {
+    /// For a shell request, the text to run in its place.
+    pub command: Option<String>,
+    /// Globs, as for `rg --glob` but without the `!`, of what must be left out. A search tool's adapter
+    /// applies these, then decides the changed call again without `can_rewrite`.
+    pub left_out: Vec<String>,
+    /// One sentence for the model.
+    pub note: String,
 }
 
 #[derive(Clone, Debug)]
@@ -28,6 +41,9 @@ pub struct ExplainedAction {
     pub text: String,
     pub span: Span,
     pub pattern: Option<String>,
+    /// The program's name for a run, the absolute path for a read or write (with `*` where it is not known,
+    /// and a closing `/**` for all under a folder), the URL for a fetch, or the tool's name.
+    pub target: Option<String>,
 }
 
 #[derive(Clone, Debug)]
@@ -89,7 +105,7 @@ impl<'p> Verdict<'p> {
     }
 
     pub fn decision(&self, action: &Action) -> Decision {
-        Decision { outcome: self.outcome, reason: self.reason(action), valve: self.valve }
+        Decision { outcome: self.outcome, reason: self.reason(action), valve: self.valve, rewrite: None }
     }
 
     fn reason(&self, action: &Action) -> Cow<'static, str> {

@@ -8,7 +8,9 @@
 
 mod action;
 pub mod advice;
+pub mod agents;
 pub mod decision;
+pub mod disk;
 pub mod limits;
 pub mod log;
 mod paths;
@@ -26,4 +28,3 @@ mod wasm;
 pub mod web;
 
 pub use action::ActionKind;
-pub use paths::path::Disk;

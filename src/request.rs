@@ -1,67 +1,97 @@
 //! What is asked, and what the host knows about where it is asked.
 
-use crate::paths::path::Disk;
+use crate::disk::Disk;
+use serde::{Deserialize, Serialize};
 
-/// A request's field.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Field<'a> {
-    /// Missing, `null` or `false`.
-    #[default]
-    Absent,
-    Text(&'a str),
-    /// Text past the size limit, which need not be copied to be refused.
-    TooLong,
-    /// Of any other type.
-    Other,
+/// What an agent asks for, in no agent's own words.
+#[derive(Clone, Debug)]
+pub struct Request<'a> {
+    pub kind: RequestKind<'a>,
+    /// Why only a person may approve it, such as [`LEAVES_SANDBOX`].
+    pub needs_person: Option<&'static str>,
 }
 
-/// The fields that bear on a decision. The rest of a request are hints.
-#[derive(Clone, Debug, Default)]
-pub struct Request<'a> {
-    pub kind: Field<'a>,
-    pub full_command_text: Field<'a>,
-    pub command: Field<'a>,
-    pub shell_type: Field<'a>,
-    pub path: Field<'a>,
-    /// Says that `path` is a search tool's glob.
-    pub glob: Field<'a>,
-    pub file_name: Field<'a>,
-    pub url: Field<'a>,
-    pub redirected_from: Field<'a>,
-    pub server_name: Field<'a>,
-    pub tool_name: Field<'a>,
-    pub managed_approval_required: Field<'a>,
-    pub request_sandbox_bypass: Field<'a>,
-    /// `resolvedPath`, and the paths in `fileEdits`.
-    pub other_paths: Vec<Field<'a>>,
-    pub environment_variables: Vec<Field<'a>>,
+pub const LEAVES_SANDBOX: &str = "it would leave the sandbox";
+
+#[derive(Clone, Debug)]
+pub enum RequestKind<'a> {
+    /// Text for any shell but bash cannot be read.
+    Shell {
+        command: &'a str,
+        is_bash: bool,
+    },
+    Read {
+        paths: Vec<&'a str>,
+    },
+    Search(SearchRequest<'a>),
+    Write {
+        paths: Vec<&'a str>,
+    },
+    Fetch {
+        urls: Vec<&'a str>,
+    },
+    Tool(Tool<'a>),
+    /// The agent's event could not be read.
+    Malformed {
+        cause: &'static str,
+    },
+}
+
+/// A search tool's call. It walks folders as ripgrep does.
+#[derive(Clone, Debug)]
+pub struct SearchRequest<'a> {
+    /// Files or folders. There is at least one.
+    pub roots: Vec<&'a str>,
+    /// As for `rg --glob`: they may have braces, and `!` leaves out.
+    pub globs: Vec<&'a str>,
+    /// False for a tool that only lists names.
+    pub shows_contents: bool,
+    pub skips_hidden: bool,
+    pub obeys_ignore_files: bool,
+}
+
+#[derive(Clone, Debug)]
+pub enum Tool<'a> {
+    /// `name` is without the runtime's `server-` prefix.
+    Mcp { server: &'a str, name: &'a str },
+    /// An app's own tool, or a built-in one that no list knows.
+    Custom { name: &'a str },
+    /// A feature that has no valve of its own, such as an agent's memory, and the variables that it asks for.
+    Other { kind: &'a str, is_known: bool, variables: Vec<&'a str> },
+}
+
+impl<'a> From<RequestKind<'a>> for Request<'a> {
+    fn from(kind: RequestKind<'a>) -> Self {
+        Self { kind, needs_person: None }
+    }
 }
 
 impl<'a> Request<'a> {
-    pub fn shell(text: &'a str) -> Self {
-        Self { kind: Field::Text("shell"), full_command_text: Field::Text(text), ..Self::default() }
+    pub fn shell(command: &'a str) -> Self {
+        RequestKind::Shell { command, is_bash: true }.into()
     }
 
-    /// The field that says what is asked for. Spans count from its start.
-    pub fn subject(&self) -> Field<'a> {
-        let either =
-            |first, second| if matches!(first, Field::Absent | Field::Text("")) { second } else { first };
-        match self.kind {
-            Field::Text("shell") => either(self.full_command_text, self.command),
-            Field::Text("read") => either(self.path, self.file_name),
-            Field::Text("write") => either(self.file_name, self.path),
-            Field::Text("url") => self.url,
-            _ => self.tool_name,
+    /// The command, the first path, root or URL, or the tool's name. Spans count from its start.
+    pub fn subject(&self) -> &'a str {
+        let first = |texts: &[&'a str]| texts.first().copied().unwrap_or_default();
+        match &self.kind {
+            RequestKind::Shell { command, .. } => command,
+            RequestKind::Read { paths } | RequestKind::Write { paths } => first(paths),
+            // In the current folder, the glob says more about a search than its root does.
+            RequestKind::Search(search) if search.roots == ["."] && !search.globs.is_empty() => {
+                first(&search.globs)
+            }
+            RequestKind::Search(search) => first(&search.roots),
+            RequestKind::Fetch { urls } => first(urls),
+            RequestKind::Tool(Tool::Mcp { name, .. } | Tool::Custom { name }) => name,
+            RequestKind::Tool(Tool::Other { .. }) | RequestKind::Malformed { .. } => "",
         }
-    }
-
-    pub fn subject_text(&self) -> &'a str {
-        if let Field::Text(text) = self.subject() { text } else { "" }
     }
 }
 
 /// What a shell that lives on between requests may remember.
-#[derive(Clone, Debug, Default, PartialEq, Eq, serde::Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(default)]
 pub struct ShellState {
     /// Empty when that is not known.
     pub directories: Vec<String>,
@@ -70,7 +100,33 @@ pub struct ShellState {
 
 #[derive(Clone, Default)]
 pub struct Context<'a> {
+    /// Where relative paths start.
     pub directory: Option<&'a str>,
+    /// Where the session started. It is the workspace of a policy that was given none; without it,
+    /// `directory` is.
+    pub workspace: Option<&'a str>,
     pub disk: Option<&'a dyn Disk>,
     pub shell: Option<ShellState>,
+    /// The host can change the call, so a search may run with guarded files left out.
+    pub can_rewrite: bool,
+    pub places: &'a [Place],
+}
+
+/// A file or folder that the host knows to be special. The innermost place around a path counts.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub path: String,
+    pub kind: PlaceKind,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum PlaceKind {
+    /// The agent's own notes for this session, which are free to read and write.
+    Notes,
+    /// Guarded as a credential is, short of the workspace: other sessions, other users, a server's data.
+    Private,
+    /// Inside a private place, and free to read.
+    Readable,
+    /// A protected file, such as the valves file in use.
+    Protected,
 }

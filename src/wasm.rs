@@ -4,12 +4,14 @@
 //! objects. `src/js/channel.ts` is the other side.
 
 use crate::advice::suggest::{self, Learner};
+use crate::agents::copilot::request::PermissionRequest;
 use crate::decision::Decision;
+use crate::disk::{Disk, FileKind};
 use crate::policy::Policy;
-use crate::request::{Context, Field, Request, ShellState};
+use crate::request::{Context, Request, ShellState};
 use crate::text::push_printable;
 use crate::valves::{PRESETS, TABLE, Valves};
-use crate::{Disk, limits, log::paste};
+use crate::{limits, log::paste};
 use js_sys::Function;
 use serde::Serialize;
 use serde_json::Value;
@@ -35,17 +37,31 @@ extern "C" {
 }
 
 struct JsDisk {
-    resolve: Function,
+    link_target: Function,
     is_directory: Function,
 }
 
 impl Disk for JsDisk {
-    fn resolve(&self, path: &str) -> Option<String> {
-        self.resolve.call1(&JsValue::NULL, &path.into()).ok()?.as_string()
+    fn kind(&self, path: &str) -> FileKind {
+        let is_directory = || self.is_directory.call1(&JsValue::NULL, &path.into()) == Ok(JsValue::TRUE);
+        match self.link_target(path) {
+            Some(_) => FileKind::Link,
+            None if is_directory() => FileKind::Directory,
+            None => FileKind::Unknown,
+        }
     }
 
-    fn is_directory(&self, path: &str) -> bool {
-        self.is_directory.call1(&JsValue::NULL, &path.into()).is_ok_and(|answer| answer == JsValue::TRUE)
+    fn link_target(&self, path: &str) -> Option<String> {
+        let real = self.link_target.call1(&JsValue::NULL, &path.into()).ok()?.as_string();
+        real.filter(|real| real != path)
+    }
+
+    fn list(&self, _: &str, _: &mut dyn FnMut(&str, FileKind)) -> bool {
+        false
+    }
+
+    fn read(&self, _: &str, _: usize) -> Option<Vec<u8>> {
+        None
     }
 }
 
@@ -87,13 +103,17 @@ impl Host {
         count: usize,
         work: impl FnOnce(&Policy, &Request, &Context) -> T,
     ) -> T {
-        let (mut request, mut context) = (Request::default(), Context::default());
+        let (mut request, mut context) = (PermissionRequest::default(), Context::default());
+        let (mut edits, mut variables) = (Vec::new(), Vec::new());
         let mut input = self.input.as_slice();
         for &[tag, length] in self.fields.as_chunks().0.iter().take(count) {
             let bytes = input.split_off(..length as usize);
             let text = bytes.and_then(|bytes| str::from_utf8(bytes).ok());
-            let field =
-                if length == TOO_LONG { Field::TooLong } else { text.map_or(Field::Other, Field::Text) };
+            let field = if length == TOO_LONG {
+                " ".repeat(limits::REQUEST_BYTES + 1).into()
+            } else {
+                text.map_or(Value::Bool(true), Value::from)
+            };
             match tag {
                 0 => request.kind = field,
                 1 => request.full_command_text = field,
@@ -108,17 +128,18 @@ impl Host {
                 10 => request.tool_name = field,
                 11 => request.managed_approval_required = field,
                 12 => request.request_sandbox_bypass = field,
-                13 => request.other_paths.push(field),
-                14 => request.environment_variables.push(field),
+                13 => edits.push(serde_json::json!({ "after": { "path": field } })),
+                14 => variables.push(field),
                 15 => context.directory = text,
                 16 => context.disk = self.disk.as_ref().map(|disk| disk as &dyn Disk),
                 17 => context.shell = Some(ShellState::default()),
                 18 => context.shell.get_or_insert_default().directories.extend(text.map(String::from)),
                 19 => context.shell.get_or_insert_default().variables.extend(text.map(String::from)),
-                _ => request.kind = Field::Text("shell"),
+                _ => request.kind = "shell".into(),
             }
         }
-        work(self.policy(slot), &request, &context)
+        (request.file_edits, request.environment_variables) = (edits.into(), variables.into());
+        work(self.policy(slot), &request.to_request(), &context)
     }
 
     fn policy(&self, slot: usize) -> &Policy {
@@ -157,7 +178,7 @@ pub fn describe() -> JsValue {
 pub fn start(fields: usize, resolve: Function, is_directory: Function) -> usize {
     crate::web::TO_ASCII.get_or_init(|| |url| Some(JsUrl::new(url).ok()?.href()));
     HOST.with_borrow_mut(|host| {
-        host.disk = Some(JsDisk { resolve, is_directory });
+        host.disk = Some(JsDisk { link_target: resolve, is_directory });
         host.fields.resize(2 * fields, 0);
         host.fields.as_mut_ptr().expose_provenance()
     })
@@ -198,7 +219,8 @@ pub fn compile(
     is_assumed: bool,
     home: String,
 ) {
-    let places = crate::policy::Places { workspace, is_workspace_assumed: is_assumed, home };
+    let places =
+        crate::policy::Places { workspace, is_workspace_assumed: is_assumed, home, ..Default::default() };
     let policy = Policy::new(valves_or_cause(valves), valves_or_cause(user_valves), places);
     HOST.with_borrow_mut(|host| {
         host.policies.resize_with(host.policies.len().max(slot + 1), || None);

@@ -8,13 +8,6 @@ use bumpalo::collections::{String as ArenaString, Vec as ArenaVec};
 /// A directory that is not known: the root and a [`hole::FOUND`].
 pub const SOMEWHERE: &str = "/\u{fdd1}";
 
-/// The file system, for a host that has one. Paths are absolute.
-pub trait Disk {
-    /// Where a path leads once its links are followed, or `None` if that cannot be told.
-    fn resolve(&self, path: &str) -> Option<String>;
-    fn is_directory(&self, path: &str) -> bool;
-}
-
 pub fn is_open(component: &str) -> bool {
     !component.is_ascii() && component.contains(hole::is_open)
 }

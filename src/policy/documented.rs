@@ -4,7 +4,7 @@ use super::rules::Rules;
 use crate::decision::Outcome;
 use crate::limits::Budget;
 use crate::pattern::{Holes, Pattern, PatternSet, Query};
-use crate::request::{Field, Request};
+use crate::request::{Request, RequestKind, Tool};
 use crate::valves::Valve;
 
 /// The handler takes the valve's whole text for one pattern, line breaks and all.
@@ -19,10 +19,10 @@ pub fn answer(rules: &Rules, pattern: &PatternSet, request: &Request) -> Outcome
     };
     let approves = rules.is_set(Valve::AllowAll)
         || match request.kind {
-            Field::Text("read" | "url") => true,
-            Field::Text("shell") => rules.is_set(Valve::AllowShell) || matches(request.subject_text()),
-            Field::Text("write") => rules.is_set(Valve::AllowWrite),
-            Field::Text("mcp") => rules.is_set(Valve::AllowMcp),
+            RequestKind::Read { .. } | RequestKind::Search(_) | RequestKind::Fetch { .. } => true,
+            RequestKind::Shell { command, .. } => rules.is_set(Valve::AllowShell) || matches(command),
+            RequestKind::Write { .. } => rules.is_set(Valve::AllowWrite),
+            RequestKind::Tool(Tool::Mcp { .. }) => rules.is_set(Valve::AllowMcp),
             _ => false,
         };
     if approves { Outcome::Allow } else { Outcome::Deny }

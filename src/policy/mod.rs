@@ -13,7 +13,7 @@ use crate::advice::lint;
 use crate::decision::{Decision, ExplainedAction, Explanation, Outcome, Verdict, Why};
 use crate::limits::{Budget, TOO_MUCH_WORK};
 use crate::pattern::PatternSet;
-use crate::request::{Context, Request, ShellState};
+use crate::request::{Context, Place, Request, ShellState};
 use crate::text::{Slices, Utf16Cursor, excerpt};
 use crate::trace::{self, Stop, Surroundings};
 use crate::valves::{Problem, Severity, Valves};
@@ -24,13 +24,17 @@ use rules::Rules;
 use rustc_hash::FxHashSet;
 use std::cell::{Cell, OnceCell};
 
-/// Where paths start. Both are absolute.
-#[derive(Clone, Debug)]
+/// Where paths start.
+#[derive(Clone, Debug, Default)]
 pub struct Places {
     pub workspace: String,
     /// Nobody chose the workspace, so a request's own directory takes its place.
     pub is_workspace_assumed: bool,
     pub home: String,
+    /// `$TMPDIR`, if the host has one. `/tmp` always counts.
+    pub temp: Option<String>,
+    /// Places that hold for every request, such as the valves file.
+    pub special: Vec<Place>,
 }
 
 pub struct Policy {
@@ -105,7 +109,7 @@ impl Policy {
     }
 
     pub fn explain(&self, request: &Request, context: &Context) -> Explanation {
-        let subject = request.subject_text();
+        let subject = request.subject();
         let (mut actions, mut seen, mut cursor) =
             (Vec::new(), FxHashSet::default(), Utf16Cursor::new(subject));
         let mut record = |action: &Action, verdict: &Verdict| {
@@ -120,6 +124,7 @@ impl Policy {
                     text: excerpt(action.typed),
                     span: cursor.span(place),
                     pattern,
+                    target: None,
                 });
             }
         };
@@ -144,7 +149,7 @@ impl Policy {
             let reason =
                 format!("the request is denied because the valves cannot be read: {}", failure.message);
             return (
-                Decision { outcome: Outcome::Deny, reason: reason.into(), valve: None },
+                Decision { outcome: Outcome::Deny, reason: reason.into(), valve: None, rewrite: None },
                 context.shell.clone(),
             );
         }
@@ -152,7 +157,11 @@ impl Policy {
             let budget = &Budget::default();
             let (Places { workspace, home, .. }, disk) = (&self.places, context.disk);
             let directory = context.directory.unwrap_or(workspace);
-            let workspace = if self.places.is_workspace_assumed { directory } else { workspace };
+            let workspace = if self.places.is_workspace_assumed {
+                context.workspace.unwrap_or(directory)
+            } else {
+                workspace
+            };
             let judge = |rules| Judge { rules, matcher: Matcher { arena, budget }, workspace, home, disk };
             let (admin, user) = (judge(&self.admin), self.user.as_ref().map(|(rules, _)| judge(rules)));
             let mut decisive: Option<(Verdict, Action)> = None;
@@ -182,6 +191,7 @@ impl Policy {
                 outcome: Outcome::Allow,
                 reason: "the command runs nothing that PERMISSIONS_SHELL_ALLOW_PATTERN governs".into(),
                 valve: None,
+                rewrite: None,
             };
             (decisive.map_or_else(nothing, |(verdict, action)| verdict.decision(&action)), shell)
         })

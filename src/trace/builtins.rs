@@ -155,7 +155,8 @@ impl<'a> Tracer<'a, '_> {
             });
         }
         directories.dedup();
-        let exists = |directory: &&str| disk.is_some_and(|disk| disk.is_directory(directory));
+        let exists =
+            |directory: &&str| disk.is_some_and(|disk| crate::disk::links::is_directory(disk, directory));
         let may_fail = self.state.has_changed_disk
             || target.is_computed
             || target.text.contains("/..")

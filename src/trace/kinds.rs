@@ -4,87 +4,71 @@ use super::{Stop, Traced, Tracer};
 use crate::action::{Access, Effect, Origin};
 use crate::limits::{REQUEST_BYTES, TOO_LONG};
 use crate::paths::credentials;
-use crate::request::{Field, Request};
+use crate::request::{LEAVES_SANDBOX, Request, RequestKind, Tool};
 use crate::shell::Dialect;
 use crate::text::Slices;
 
-/// The kinds that only `ALLOW_ALL` approves.
-const OTHER_KINDS: &str =
-    "memory custom-tool hook extension-management workflow extension-permission-access extension-env-access";
-
 impl<'a> Tracer<'a, '_> {
     pub(super) fn request(&mut self, request: &Request<'a>) -> Traced {
-        let subject = request.subject();
-        match self.text(request.kind, "it is not an object with a `kind`")? {
-            "shell" => {
-                let text = self.text(subject, "it has no command text in `fullCommandText` or `command`")?;
+        match &request.kind {
+            &RequestKind::Shell { command, is_bash } => {
+                self.within_limit(command)?;
                 self.origin = Origin::Shell;
-                if !matches!(request.shell_type, Field::Absent | Field::Text("bash")) {
-                    self.emit(Effect::Unreadable { cause: "it is for a shell other than bash" }, text)?;
+                if is_bash {
+                    self.script(command, Dialect::Bash)?;
                 } else {
-                    self.script(text, Dialect::Bash)?;
+                    self.emit(Effect::Unreadable { cause: "it is for a shell other than bash" }, command)?;
                 }
             }
-            "read" => {
-                let path = self.text(subject, "it has no `path`")?;
-                if request.glob == Field::Absent {
-                    self.requested_files(path, request, Access::Read)?;
-                } else {
-                    self.filter(self.with_home(path), path)?;
+            RequestKind::Read { paths } => self.requested_files(paths, Access::Read)?,
+            RequestKind::Write { paths } => self.requested_files(paths, Access::Write)?,
+            RequestKind::Search(search) => {
+                if search.globs.is_empty() {
+                    self.requested_files(&search.roots, Access::Read)?;
                 }
-            }
-            "write" => {
-                let path = self.text(subject, "it has no `fileName`")?;
-                self.requested_files(path, request, Access::Write)?;
-            }
-            "url" => {
-                let earlier = Some(request.redirected_from).filter(|from| *from != Field::Absent);
-                for field in [subject].into_iter().chain(earlier) {
-                    let url = self.text(field, "it has no `url`")?;
-                    self.fetch(url, url, None, false)?;
-                }
-            }
-            "mcp" => {
-                let server = self.text(request.server_name, "it has no `serverName`")?;
-                let tool = self.text(subject, "it has no `toolName`")?;
-                let short = tool.strip_prefix(server).and_then(|rest| rest.strip_prefix('-')).unwrap_or(tool);
-                let name = self.concat(&[server, "/", short]);
-                self.emit(Effect::Tool { name }, name)?;
-            }
-            kind => {
-                self.emit(Effect::Other { is_known: OTHER_KINDS.lists(kind) }, kind)?;
-                for &field in &request.environment_variables {
-                    let name = self.text(field, "a name in `environmentVariables` is no text")?;
-                    if credentials::is_variable(name) {
-                        self.emit(Effect::Secret, name)?;
+                for &root in &search.roots {
+                    for &glob in search.globs.iter().filter(|glob| !glob.starts_with('!')) {
+                        let path = if root == "." { glob } else { self.concat(&[root, "/", glob]) };
+                        self.within_limit(path)?;
+                        self.filter(self.with_home(path), path)?;
                     }
                 }
             }
+            RequestKind::Fetch { urls } => {
+                for &url in urls {
+                    self.within_limit(url)?;
+                    self.fetch(url, url, None, false)?;
+                }
+            }
+            &RequestKind::Tool(Tool::Mcp { server, name }) => {
+                let name = self.concat(&[server, "/", name]);
+                self.within_limit(name)?;
+                self.emit(Effect::Tool { name }, name)?;
+            }
+            RequestKind::Tool(Tool::Custom { .. }) => {
+                self.emit(Effect::Other { is_known: true }, "custom-tool")?
+            }
+            &RequestKind::Tool(Tool::Other { kind, is_known, ref variables }) => {
+                self.within_limit(kind)?;
+                self.emit(Effect::Other { is_known }, kind)?;
+                for &name in variables.iter().filter(|name| credentials::is_variable(name)) {
+                    self.emit(Effect::Secret, name)?;
+                }
+            }
+            &RequestKind::Malformed { cause } => return self.malformed(cause),
         }
-        if request.managed_approval_required != Field::Absent {
-            self.emit(
-                Effect::NeedsPerson { cause: "a managed policy demands it", is_mandatory: true },
-                self.subject,
-            )?;
-        }
-        if request.request_sandbox_bypass != Field::Absent {
-            self.emit(
-                Effect::NeedsPerson { cause: "it would leave the sandbox", is_mandatory: false },
-                self.subject,
-            )?;
-        }
-        Ok(())
+        request.needs_person.map_or(Ok(()), |cause| {
+            self.emit(Effect::NeedsPerson { cause, is_mandatory: cause != LEAVES_SANDBOX }, self.subject)
+        })
     }
 
-    fn text(&mut self, field: Field<'a>, if_missing: &'static str) -> Traced<&'a str> {
-        let cause = match field {
-            Field::Text(text) if text.len() > REQUEST_BYTES => TOO_LONG,
-            Field::TooLong => TOO_LONG,
-            Field::Text(text) if !text.is_empty() => return Ok(text),
-            _ => if_missing,
-        };
+    fn malformed(&mut self, cause: &'static str) -> Traced {
         self.emit(Effect::Malformed { cause }, "")?;
         Err(Stop)
+    }
+
+    fn within_limit(&mut self, text: &str) -> Traced {
+        if text.len() > REQUEST_BYTES { self.malformed(TOO_LONG) } else { Ok(()) }
     }
 
     fn with_home(&self, path: &'a str) -> &'a str {
@@ -96,9 +80,9 @@ impl<'a> Tracer<'a, '_> {
         }
     }
 
-    fn requested_files(&mut self, path: &'a str, request: &Request<'a>, access: Access) -> Traced {
-        for &field in [Field::Text(path)].iter().chain(&request.other_paths) {
-            let typed = self.text(field, "one of its paths is no text")?;
+    fn requested_files(&mut self, paths: &[&'a str], access: Access) -> Traced {
+        for &typed in paths {
+            self.within_limit(typed)?;
             if typed.contains('\0') {
                 return self.emit(Effect::Malformed { cause: "its path holds a NUL byte" }, "");
             }

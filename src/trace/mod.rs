@@ -16,8 +16,9 @@ mod scripts;
 mod state;
 
 use crate::action::{Access, Action, Effect, Layer, Origin};
+use crate::disk::Disk;
 use crate::limits::{Budget, NESTING, TOO_DEEP, TOO_MUCH_WORK};
-use crate::paths::path::{self, Disk};
+use crate::paths::path;
 use crate::programs::Program;
 use crate::request::{Request, ShellState};
 use crate::text::Slices;
@@ -72,7 +73,7 @@ pub fn trace<'a>(
     around: Surroundings<'a>,
     receive: &mut dyn FnMut(&Action<'a>) -> Traced,
 ) -> Option<ShellState> {
-    let subject = request.subject_text();
+    let subject = request.subject();
     let mut tracer = Tracer {
         around,
         receive,

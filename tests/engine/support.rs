@@ -14,8 +14,7 @@ pub fn valves(object: &Value) -> Valves {
 }
 
 pub fn policy_with_user(admin: &Value, user: &Value) -> Policy {
-    let places =
-        Places { workspace: "/srv/project".into(), is_workspace_assumed: false, home: "/home/agent".into() };
+    let places = Places { workspace: "/srv/project".into(), home: "/home/agent".into(), ..Places::default() };
     Policy::new(Ok(valves(admin)), Ok(valves(user)), places)
 }
 

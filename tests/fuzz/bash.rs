@@ -15,7 +15,7 @@ PERMISSIONS_DENY_PATHS=private/,*.lock
 
 thread_local! {
     static POLICY: Policy = {
-        let places = Places { workspace: "/work".into(), is_workspace_assumed: false, home: "/home/a".into() };
+        let places = Places { workspace: "/work".into(), home: "/home/a".into(), ..Places::default() };
         Policy::new(Valves::read(VALVES), Ok(Valves::default()), places)
     };
 }

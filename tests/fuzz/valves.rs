@@ -14,6 +14,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             assert_eq!(read.text(info.valve), valves.text(info.valve));
         }
     }
-    let places = Places { workspace: "/work".into(), is_workspace_assumed: false, home: "/home/a".into() };
+    let places = Places { workspace: "/work".into(), home: "/home/a".into(), ..Places::default() };
     Policy::new(Ok(valves), Ok(Valves::default()), places).problems();
 });

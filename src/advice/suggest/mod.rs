@@ -78,7 +78,7 @@ fn remedies(policy: &Policy, request: &Request, scope: Scope) -> Vec<(Remedy, St
     };
     policy.evaluate(request, &Context::default(), Some(&mut observe));
     if fetches && runs_code && !remedies.is_empty() {
-        remedies.insert(0, (Remedy::Distrust(patterns::DOWNLOADED_CODE), excerpt(request.subject_text())));
+        remedies.insert(0, (Remedy::Distrust(patterns::DOWNLOADED_CODE), excerpt(request.subject())));
     }
     remedies
 }

@@ -4,8 +4,9 @@ use super::{Judge, allowed, free};
 use crate::action::{Access, Origin};
 use crate::decision::Outcome::Deny;
 use crate::decision::{Verdict, Why};
+use crate::disk::{Disk, links};
 use crate::paths::credentials::{self, Suspicion};
-use crate::paths::path::{self, Disk};
+use crate::paths::path;
 use crate::policy::matching::Matcher;
 use crate::policy::paths::{self, Bases, Reach};
 use crate::text::Slices;
@@ -84,7 +85,7 @@ impl<'p, 'a> Judge<'p, 'a> {
             known
         };
         self.matcher.budget.spend(2000);
-        let real = [&disk.resolve(known)?, "/", whole.after(known.len())].concat();
+        let real = [&links::resolve(disk, known)?, "/", whole.after(known.len())].concat();
         Some(path::resolve("", self.matcher.arena.alloc_str(&real), self.matcher.arena))
     }
 

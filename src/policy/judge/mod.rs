@@ -9,7 +9,7 @@ use super::view::Spelling;
 use crate::action::{Action, Approval, Effect, Origin, Run};
 use crate::decision::Outcome::{Allow, Ask, Deny};
 use crate::decision::{Verdict, Why};
-use crate::paths::path::Disk;
+use crate::disk::Disk;
 use crate::pattern::{Holes, Query};
 use crate::text::Slices;
 use crate::valves::Valve::{self, *};

@@ -1,0 +1,3 @@
+//! GitHub Copilot's runtime.
+
+pub mod request;

@@ -1,0 +1,158 @@
+//! Copilot's permission request, which is also the request of the public API and of decision logs.
+
+use crate::request::{LEAVES_SANDBOX, Request, RequestKind, SearchRequest, Tool};
+use crate::text::Slices;
+use serde::Deserialize;
+use serde_json::Value;
+
+/// The kinds that have no valve of their own.
+const OTHER_KINDS: &str =
+    "memory custom-tool hook extension-management workflow extension-permission-access extension-env-access";
+
+/// The fields that bear on a decision. The rest of a request are hints.
+///
+/// A field may hold any value, so that a wrong type gets a denial that names the field.
+#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct PermissionRequest {
+    pub kind: Value,
+    pub full_command_text: Value,
+    pub command: Value,
+    pub shell_type: Value,
+    pub path: Value,
+    /// Says that `path` is a search tool's glob.
+    pub glob: Value,
+    pub file_name: Value,
+    pub resolved_path: Value,
+    pub file_edits: Value,
+    pub url: Value,
+    pub redirected_from: Value,
+    pub server_name: Value,
+    pub tool_name: Value,
+    pub environment_variables: Value,
+    pub managed_approval_required: Value,
+    pub request_sandbox_bypass: Value,
+}
+
+/// The error is why the request is malformed.
+type Read<T> = Result<T, &'static str>;
+
+fn is_given(field: &Value) -> bool {
+    !matches!(field, Value::Null | Value::Bool(false))
+}
+
+fn text<'a>(field: &'a Value, if_missing: &'static str) -> Read<&'a str> {
+    field.as_str().filter(|text| !text.is_empty()).ok_or(if_missing)
+}
+
+fn either<'a>(first: &'a Value, second: &'a Value) -> &'a Value {
+    if is_given(first) && first != "" { first } else { second }
+}
+
+fn items<'a>(field: &'a Value, if_no_list: &'static str) -> Read<&'a [Value]> {
+    if is_given(field) { field.as_array().map(Vec::as_slice).ok_or(if_no_list) } else { Ok(&[]) }
+}
+
+/// A search for the files that one glob covers. A glob cannot leave its root, so any way out is the root.
+fn search(path: &str) -> SearchRequest<'_> {
+    let fixed = path.before(path.find(['*', '?', '[', '{', '\\']).unwrap_or(path.len()));
+    let leaves = fixed.starts_with(['/', '~', '.']) || fixed.contains("/../") || fixed.byte(1) == b':';
+    let (root, glob) = match fixed.rfind('/').filter(|_| leaves) {
+        Some(slash) => (path.before(slash.max(1)), path.after(slash + 1)),
+        None => (".", path),
+    };
+    SearchRequest {
+        roots: vec![root],
+        globs: Vec::from_iter(Some(glob).filter(|glob| !glob.is_empty())),
+        shows_contents: true,
+        skips_hidden: false,
+        obeys_ignore_files: false,
+    }
+}
+
+impl PermissionRequest {
+    pub fn shell(command: &str) -> Self {
+        Self { kind: "shell".into(), full_command_text: command.into(), ..Self::default() }
+    }
+
+    /// Anything but an object gives a request with no `kind`.
+    pub fn from_value(value: Value) -> Self {
+        if value.is_object() { Self::deserialize(value).unwrap_or_default() } else { Self::default() }
+    }
+
+    pub fn to_request(&self) -> Request<'_> {
+        let needs_person = if is_given(&self.managed_approval_required) {
+            Some("a managed policy demands it")
+        } else {
+            is_given(&self.request_sandbox_bypass).then_some(LEAVES_SANDBOX)
+        };
+        Request {
+            kind: self.read_kind().unwrap_or_else(|cause| RequestKind::Malformed { cause }),
+            needs_person,
+        }
+    }
+
+    fn read_kind(&self) -> Read<RequestKind<'_>> {
+        Ok(match text(&self.kind, "it is not an object with a `kind`")? {
+            "shell" => RequestKind::Shell {
+                command: text(
+                    either(&self.full_command_text, &self.command),
+                    "it has no command text in `fullCommandText` or `command`",
+                )?,
+                is_bash: !is_given(&self.shell_type) || self.shell_type == "bash",
+            },
+            "read" => match text(either(&self.path, &self.file_name), "it has no `path`")? {
+                path if is_given(&self.glob) => RequestKind::Search(search(path)),
+                path => RequestKind::Read { paths: self.paths(path)? },
+            },
+            "write" => {
+                let path = text(either(&self.file_name, &self.path), "it has no `fileName`")?;
+                RequestKind::Write { paths: self.paths(path)? }
+            }
+            "url" => {
+                let mut urls = vec![text(&self.url, "it has no `url`")?];
+                if is_given(&self.redirected_from) {
+                    urls.push(text(&self.redirected_from, "it has no `url`")?);
+                }
+                RequestKind::Fetch { urls }
+            }
+            kind => RequestKind::Tool(self.tool(kind)?),
+        })
+    }
+
+    /// The path, then where the runtime says that it leads, then both sides of each edit.
+    fn paths<'a>(&'a self, first: &'a str) -> Read<Vec<&'a str>> {
+        const NO_TEXT: &str = "one of its paths is no text";
+        let mut paths = vec![first];
+        if is_given(&self.resolved_path) {
+            paths.push(text(&self.resolved_path, NO_TEXT)?);
+        }
+        for edit in items(&self.file_edits, NO_TEXT)? {
+            for side in ["before", "after"] {
+                if let Some(path) =
+                    edit.get(side).and_then(|side| side.get("path")).filter(|path| is_given(path))
+                {
+                    paths.push(text(path, NO_TEXT)?);
+                }
+            }
+        }
+        Ok(paths)
+    }
+
+    fn tool<'a>(&'a self, kind: &'a str) -> Read<Tool<'a>> {
+        const NO_TEXT: &str = "a name in `environmentVariables` is no text";
+        match (kind, text(&self.tool_name, "it has no `toolName`")) {
+            ("mcp", tool) => {
+                let (server, tool) = (text(&self.server_name, "it has no `serverName`")?, tool?);
+                let name = tool.strip_prefix(server).and_then(|rest| rest.strip_prefix('-')).unwrap_or(tool);
+                Ok(Tool::Mcp { server, name })
+            }
+            ("custom-tool", Ok(name)) => Ok(Tool::Custom { name }),
+            _ => {
+                let names = items(&self.environment_variables, NO_TEXT)?;
+                let variables = names.iter().map(|name| text(name, NO_TEXT)).collect::<Read<_>>()?;
+                Ok(Tool::Other { kind, is_known: OTHER_KINDS.lists(kind), variables })
+            }
+        }
+    }
+}

@@ -1,0 +1,3 @@
+//! Each agent's own events and replies.
+
+pub mod copilot;
