@@ -9,7 +9,7 @@ mod table;
 
 pub use export::Format;
 pub use problem::{Fix, Problem, Severity};
-pub use table::{Info, PREFIX, PRESETS, TABLE, Type, Valve};
+pub use table::{Info, PREFIX, PRESETS, Role, Scope, TABLE, Type, Valve};
 
 use crate::limits::VALVE_BYTES;
 use crate::text::Slices;
@@ -37,8 +37,9 @@ impl Valves {
     }
 
     pub fn preset(name: &str) -> Option<Self> {
-        let &(_, valve, pattern) = PRESETS.iter().find(|preset| preset.0 == name)?;
-        Some(Self::from_iter([(valve.name(), if pattern.is_empty() { true.into() } else { pattern.into() })]))
+        let (_, settings) = PRESETS.iter().find(|preset| preset.0 == name)?;
+        let value = |pattern: &str| if pattern.is_empty() { true.into() } else { pattern.into() };
+        Some(settings.iter().map(|(valve, pattern)| (valve.name(), value(pattern))).collect())
     }
 
     pub fn set(&mut self, key: &str, value: Value) {

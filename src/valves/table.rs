@@ -13,6 +13,31 @@ pub enum Type {
     Hosts,
 }
 
+/// What a valve does to the requests that it governs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Role {
+    Grants,
+    /// Once it is filled, only what it lists passes.
+    Confines,
+    Asks,
+    Denies,
+}
+
+/// What a valve governs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Scope {
+    Commands,
+    Reads,
+    Writes,
+    /// Both reads and writes.
+    Files,
+    Urls,
+    Mcp,
+    /// An app's own tools.
+    Tools,
+    Everything,
+}
+
 #[derive(Serialize)]
 pub struct Info {
     #[serde(skip)]
@@ -23,6 +48,10 @@ pub struct Info {
     /// For a switch. Every other valve is empty by default.
     #[serde(rename = "default")]
     pub is_on: bool,
+    #[serde(skip)]
+    pub role: Role,
+    #[serde(skip)]
+    pub scope: Scope,
     pub group: &'static str,
     pub example: &'static str,
     pub description: &'static str,
@@ -32,7 +61,7 @@ pub struct Info {
 }
 
 macro_rules! valves {
-    ($($valve:ident $name:literal $kind:ident $is_on:literal $group:literal $example:literal $description:literal;)*) => {
+    ($($valve:ident $name:literal $kind:ident $is_on:literal $role:ident($scope:ident) $group:literal $example:literal $description:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
         pub enum Valve {
             $($valve),*
@@ -48,6 +77,8 @@ macro_rules! valves {
                         name: concat!("PERMISSIONS_", $name),
                         kind: Type::$kind,
                         is_on: $is_on,
+                        role: Role::$role,
+                        scope: Scope::$scope,
                         group: $group,
                         example: $example,
                         description: $description,
@@ -60,55 +91,60 @@ macro_rules! valves {
 }
 
 valves! {
-    AllowCodingShell "ALLOW_CODING_SHELL" Switch false "Commands" ""
+    AllowCodingShell "ALLOW_CODING_SHELL" Switch false Grants(Commands) "Commands" ""
         "Approve routine development work: reading, building, testing, linting and local git. It runs the project's code.";
-    AllowReadOnlyShell "ALLOW_READ_ONLY_SHELL" Switch false "Commands" ""
+    AllowReadOnlyShell "ALLOW_READ_ONLY_SHELL" Switch false Grants(Commands) "Commands" ""
         "Approve commands that only read, such as ls, grep, git log, sed -n and cd.";
-    ShellAllowPattern "SHELL_ALLOW_PATTERN" Patterns false "Commands" "^npm (test|run lint)"
+    ShellAllowPattern "SHELL_ALLOW_PATTERN" Patterns false Grants(Commands) "Commands" "^npm (test|run lint)"
         "Programs that may run, as one Python pattern a line. Every program in a command must match.";
-    ShellAskPattern "SHELL_ASK_PATTERN" Patterns false "Commands" "^git push"
+    ShellAskPattern "SHELL_ASK_PATTERN" Patterns false Asks(Commands) "Commands" "^git push"
         "Programs that need a person's yes, whatever allows them.";
-    ShellDenyPattern "SHELL_DENY_PATTERN" Patterns false "Commands" "^(sudo|rm)\\b"
+    ShellDenyPattern "SHELL_DENY_PATTERN" Patterns false Denies(Commands) "Commands" "^(sudo|rm)\\b"
         "Programs that are refused, whatever allows them.";
-    AllowShell "ALLOW_SHELL" Switch false "Commands" ""
+    AllowShell "ALLOW_SHELL" Switch false Grants(Commands) "Commands" ""
         "Approve any command, with its redirects.";
-    AllowWrite "ALLOW_WRITE" Switch false "Files" ""
+    AllowWrite "ALLOW_WRITE" Switch false Grants(Writes) "Files" ""
         "Approve writes in the workspace and the temporary folder, by a tool or by a command.";
-    WritePaths "WRITE_PATHS" Globs false "Files" "src/**, *.md"
+    WritePaths "WRITE_PATHS" Globs false Grants(Writes) "Files" "src/**, *.md"
         "Globs, as in .gitignore, that may be written. A line that starts with ! takes paths away.";
-    ReadOnlyPaths "READ_ONLY_PATHS" Globs false "Files" "migrations/, *.lock"
+    ReadOnlyPaths "READ_ONLY_PATHS" Globs false Denies(Writes) "Files" "migrations/, *.lock"
         "Globs that may be read but never written.";
-    ReadPaths "READ_PATHS" Globs false "Files" "**, /usr/share/doc/"
+    ReadPaths "READ_PATHS" Globs false Confines(Reads) "Files" "**, /usr/share/doc/"
         "The only globs that may be read, where ** is the workspace. Leave it empty to read anywhere.";
-    DenyPaths "DENY_PATHS" Globs false "Files" "private/, *.lock"
+    DenyPaths "DENY_PATHS" Globs false Denies(Files) "Files" "private/, *.lock"
         "Globs that are neither read nor written.";
-    AllowSecrets "ALLOW_SECRETS" Switch false "Files" ""
+    AllowSecrets "ALLOW_SECRETS" Switch false Grants(Files) "Files" ""
         "Lift the guard on well-known credentials, such as .env, ~/.ssh and variables named like a token.";
-    UrlAllowHosts "URL_ALLOW_HOSTS" Hosts false "Web" "github.com, *.python.org"
+    UrlAllowHosts "URL_ALLOW_HOSTS" Hosts false Confines(Urls) "Web" "github.com, *.python.org"
         "The only hosts that may be fetched. Leave it empty for all public hosts.";
-    UrlDenyHosts "URL_DENY_HOSTS" Hosts false "Web" "*.pastebin.com"
+    UrlDenyHosts "URL_DENY_HOSTS" Hosts false Denies(Urls) "Web" "*.pastebin.com"
         "Hosts that are refused. *.example.com covers the domain and its subdomains.";
-    AllowPrivateUrls "ALLOW_PRIVATE_URLS" Switch false "Web" ""
+    AllowPrivateUrls "ALLOW_PRIVATE_URLS" Switch false Grants(Urls) "Web" ""
         "Lift the guard on loopback, private and link-local hosts, and on schemes other than http(s).";
-    AllowMcp "ALLOW_MCP" Switch true "MCP tools" ""
+    AllowMcp "ALLOW_MCP" Switch true Grants(Mcp) "MCP tools" ""
         "Approve MCP tools.";
-    McpAllowPattern "MCP_ALLOW_PATTERN" Patterns false "MCP tools" "^github/(get|list)_"
+    McpAllowPattern "MCP_ALLOW_PATTERN" Patterns false Grants(Mcp) "MCP tools" "^github/(get|list)_"
         "Tools that may be called while other tools are off, matched against server/tool.";
-    McpAskPattern "MCP_ASK_PATTERN" Patterns false "MCP tools" "^mail/send"
+    McpAskPattern "MCP_ASK_PATTERN" Patterns false Asks(Mcp) "MCP tools" "^mail/send"
         "Tools that need a person's yes, matched against server/tool.";
-    McpDenyPattern "MCP_DENY_PATTERN" Patterns false "MCP tools" ".*/delete_"
+    McpDenyPattern "MCP_DENY_PATTERN" Patterns false Denies(Mcp) "MCP tools" ".*/delete_"
         "Tools that are refused, matched against server/tool.";
-    ToolAllowPattern "TOOL_ALLOW_PATTERN" Patterns false "Everything else" "get_weather|search_\\w+"
+    ToolAllowPattern "TOOL_ALLOW_PATTERN" Patterns false Grants(Tools) "Everything else" "get_weather|search_\\w+"
         "The app's own tools that may be called, matched against a tool's whole name.";
-    AskWhenUnmatched "ASK_WHEN_UNMATCHED" Switch false "Everything else" ""
+    AskWhenUnmatched "ASK_WHEN_UNMATCHED" Switch false Grants(Everything) "Everything else" ""
         "Ask a person about what nothing approves, instead of refusing it.";
-    AllowAll "ALLOW_ALL" Switch false "Everything else" ""
+    AllowAll "ALLOW_ALL" Switch false Grants(Everything) "Everything else" ""
         "Approve everything and lift the guards. Deny and ask lists still apply.";
 }
 
 impl Valve {
     pub fn name(self) -> &'static str {
         self.info().name
+    }
+
+    /// Whether more would be approved if the valve's lines were lost.
+    pub fn restricts(self) -> bool {
+        self.info().role != Role::Grants
     }
 
     pub fn named(name: &str) -> Option<Valve> {
@@ -122,10 +158,11 @@ impl Serialize for Valve {
     }
 }
 
-/// A name, and the one valve that it sets: to this pattern, or on.
-pub const PRESETS: &[(&str, Valve, &str)] = &[
-    ("safe", Valve::ShellAllowPattern, "^(ls|pwd|echo|cat).*"),
-    ("dev", Valve::ShellAllowPattern, "^(ls|pwd|echo|cat|grep|git status|npm test).*"),
-    ("read-only", Valve::AllowReadOnlyShell, ""),
-    ("trusted", Valve::AllowAll, ""),
+/// A name, and the valves that it sets: each to its pattern, or on.
+pub const PRESETS: &[(&str, &[(Valve, &str)])] = &[
+    ("coding", &[(Valve::AllowCodingShell, ""), (Valve::AllowWrite, ""), (Valve::AskWhenUnmatched, "")]),
+    ("safe", &[(Valve::ShellAllowPattern, "^(ls|pwd|echo|cat).*")]),
+    ("dev", &[(Valve::ShellAllowPattern, "^(ls|pwd|echo|cat|grep|git status|npm test).*")]),
+    ("read-only", &[(Valve::AllowReadOnlyShell, "")]),
+    ("trusted", &[(Valve::AllowAll, "")]),
 ];
