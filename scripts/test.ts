@@ -33,6 +33,7 @@ step(
 tool("prettier", "--check", ".");
 tool("oxlint", "--deny-warnings");
 tool("tsc");
+tool("tsx", "scripts/types.ts", "--check");
 tool("tsx", "scripts/valves-doc.ts", "--check");
 step("cargo", ["test", "--locked", "--test", "engine"]);
 

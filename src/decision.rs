@@ -4,26 +4,36 @@ use crate::action::{Action, ActionKind, Effect};
 use crate::request::ShellState;
 use crate::text::{Span, push_excerpt};
 use crate::valves::Valve;
+use serde::Serialize;
 use std::borrow::Cow;
 
 /// In order of strictness, so that the strictest of several is their maximum.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub enum Outcome {
     Allow,
     Ask,
     Deny,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Decision {
     pub outcome: Outcome,
+    /// One plain line, free of control characters.
     pub reason: Cow<'static, str>,
+    /// The valve that decided. There is none for a malformed request.
     pub valve: Option<Valve>,
-    /// Present only under `can_rewrite`. The outcome holds only for the changed call.
+    /// Present only if the host can change the call. The outcome holds only for the changed call.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "types", ts(optional))]
     pub rewrite: Option<Box<Rewrite>>,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Rewrite {
     /// For a shell request, the text to run in its place.
     pub command: Option<String>,
@@ -34,23 +44,37 @@ pub struct Rewrite {
     pub note: String,
 }
 
-#[derive(Clone, Debug)]
+/// One thing that a request would do, with its own decision.
+#[derive(Clone, Debug, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "Action"))]
 pub struct ExplainedAction {
+    #[serde(flatten)]
     pub decision: Decision,
     pub kind: ActionKind,
+    /// The command, path, URL or tool, on one line and shortened when long.
     pub text: String,
+    /// Its place in the request's subject.
     pub span: Span,
+    /// The pattern line, glob or host entry that matched.
     pub pattern: Option<String>,
     /// The program's name for a run, the absolute path for a read or write (with `*` where it is not known,
     /// and a closing `/**` for all under a folder), the URL for a fetch, or the tool's name.
     pub target: Option<String>,
 }
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Explanation {
+    #[serde(flatten)]
     pub decision: Decision,
     pub actions: Vec<ExplainedAction>,
+    /// What the documented Python handler answers.
+    #[cfg_attr(feature = "types", ts(type = r#""allow" | "deny""#))]
     pub documented_handler: Outcome,
+    /// The shell's state after this request. Present when the context had a `shell`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[cfg_attr(feature = "types", ts(optional))]
     pub shell: Option<ShellState>,
 }
 

@@ -9,6 +9,7 @@
 mod action;
 pub mod advice;
 pub mod agents;
+pub mod api;
 pub mod decision;
 pub mod disk;
 pub mod limits;

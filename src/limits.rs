@@ -18,6 +18,8 @@ pub const VALVE_STATES: usize = 500_000;
 pub const VALVE_BYTES: usize = 256 << 10;
 /// A valves file. Open WebUI's export holds the source of every plugin.
 pub const FILE_BYTES: usize = 8 << 20;
+/// One line of a log. It has room for the longest request with every character escaped.
+pub const LOG_LINE_BYTES: usize = 8 << 20;
 /// The steps of one decision. A step is about the work of looking at one byte.
 pub const STEPS: usize = 40_000_000;
 /// How much of a request a reason quotes.
@@ -27,6 +29,7 @@ pub const TOO_LONG: &str = "it is past the size limit of 1 MiB";
 pub const TOO_DEEP: &str = "it is past the nesting limit of 64 levels";
 pub const TOO_MANY_WORDS: &str = "it is past the brace expansion limit of 10,000 words";
 pub const TOO_MUCH_WORK: &str = "it is past the limit on work for one decision";
+pub const LOG_LINE_TOO_LONG: &str = "it is past the limit of 8 MiB for a line";
 pub const FILE_TOO_LONG: &str = "the valves text is past the size limit of 8 MiB";
 
 /// What is left of [`STEPS`]. Loops, braces and patterns multiply work, so their own limits are not enough.

@@ -92,6 +92,7 @@ impl<'a> Request<'a> {
 /// What a shell that lives on between requests may remember.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct ShellState {
     /// Empty when that is not known.
     pub directories: Vec<String>,

@@ -1,320 +1,173 @@
-//! The engine for JavaScript. It converts and forwards.
+//! The module's exports and imports. It converts and forwards.
 //!
-//! Requests and decisions cross as bytes and numbers in shared buffers, which is many times quicker than
-//! objects. `src/js/channel.ts` is the other side.
+//! Every host can use the exports that take only numbers. It writes a call's name and body at the address that
+//! `reserve` gives, and finds the answer's address and length in the two words at `answer_place`.
 
-use crate::advice::suggest::{self, Learner};
-use crate::agents::copilot::request::PermissionRequest;
-use crate::decision::Decision;
+use crate::api::{Answer, Call, State, Wire, requests};
 use crate::disk::{Disk, FileKind};
-use crate::policy::Policy;
-use crate::request::{Context, Request, ShellState};
-use crate::text::push_printable;
-use crate::valves::{PRESETS, TABLE, Valves};
-use crate::{limits, log::paste};
-use js_sys::Function;
-use serde::Serialize;
-use serde_json::Value;
+use js_sys::Array;
+use serde::{Deserialize, Serialize};
 use std::borrow::Cow;
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use wasm_bindgen::prelude::*;
 
-/// The fields that JavaScript can send, in the order of their tags.
-const TAGS: &str = "kind fullCommandText command shellType path glob fileName url redirectedFrom serverName toolName \
-    managedApprovalRequired requestSandboxBypass otherPath environmentVariable cwd disk shell directory variable shellKind";
-/// In place of a length.
-const TOO_LONG: u32 = u32::MAX;
-const NOT_TEXT: u32 = u32::MAX - 1;
-
-#[wasm_bindgen]
-extern "C" {
-    #[wasm_bindgen(js_name = URL)]
-    type JsUrl;
-    #[wasm_bindgen(constructor, catch, js_class = "URL")]
-    fn new(url: &str) -> Result<JsUrl, JsValue>;
-    #[wasm_bindgen(method, getter, js_class = "URL")]
-    fn href(this: &JsUrl) -> String;
-}
-
-struct JsDisk {
-    link_target: Function,
-    is_directory: Function,
-}
-
-impl Disk for JsDisk {
-    fn kind(&self, path: &str) -> FileKind {
-        let is_directory = || self.is_directory.call1(&JsValue::NULL, &path.into()) == Ok(JsValue::TRUE);
-        match self.link_target(path) {
-            Some(_) => FileKind::Link,
-            None if is_directory() => FileKind::Directory,
-            None => FileKind::Unknown,
-        }
-    }
-
-    fn link_target(&self, path: &str) -> Option<String> {
-        let real = self.link_target.call1(&JsValue::NULL, &path.into()).ok()?.as_string();
-        real.filter(|real| real != path)
-    }
-
-    fn list(&self, _: &str, _: &mut dyn FnMut(&str, FileKind)) -> bool {
-        false
-    }
-
-    fn read(&self, _: &str, _: usize) -> Option<Vec<u8>> {
-        None
-    }
-}
-
 #[derive(Default)]
-struct Host {
-    policies: Vec<Option<Policy>>,
-    disk: Option<JsDisk>,
-    /// The texts of a request's fields, one after another.
+struct Module {
+    state: State,
     input: Vec<u8>,
-    /// A tag and a length for each field. After `decide`, the reason's address and length.
-    fields: Vec<u32>,
-    /// What the last answer points into.
-    text: Cow<'static, str>,
-    numbers: Vec<u32>,
-    shell: Option<ShellState>,
-    learner: Learner,
+    output: Cow<'static, [u8]>,
+    answer_place: [usize; 2],
 }
 
 thread_local! {
-    static HOST: RefCell<Host> = RefCell::default();
+    static MODULE: RefCell<Module> = RefCell::default();
+    /// What the host's disk answers. It is apart from the rest, which is in use while the host writes it.
+    static DISK_ANSWER: Cell<Vec<u8>> = const { Cell::new(Vec::new()) };
 }
 
-fn to_js(value: &impl Serialize) -> JsValue {
-    value.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).unwrap_throw()
-}
-
-/// A result of `readValves`, as JSON.
-fn valves_or_cause(json: &str) -> Result<Valves, String> {
-    match serde_json::from_str(json).unwrap_or_default() {
-        Value::String(cause) => Err(cause),
-        object => Ok(Valves::from_object(&object)),
+impl Module {
+    fn answer_with(&mut self, output: Cow<'static, [u8]>) {
+        self.output = output;
+        self.answer_place = [self.output.as_ptr().expose_provenance(), self.output.len()];
     }
 }
 
-impl Host {
-    fn with_request<T>(
-        &self,
-        slot: usize,
-        count: usize,
-        work: impl FnOnce(&Policy, &Request, &Context) -> T,
-    ) -> T {
-        let (mut request, mut context) = (PermissionRequest::default(), Context::default());
-        let (mut edits, mut variables) = (Vec::new(), Vec::new());
-        let mut input = self.input.as_slice();
-        for &[tag, length] in self.fields.as_chunks().0.iter().take(count) {
-            let bytes = input.split_off(..length as usize);
-            let text = bytes.and_then(|bytes| str::from_utf8(bytes).ok());
-            let field = if length == TOO_LONG {
-                " ".repeat(limits::REQUEST_BYTES + 1).into()
-            } else {
-                text.map_or(Value::Bool(true), Value::from)
-            };
-            match tag {
-                0 => request.kind = field,
-                1 => request.full_command_text = field,
-                2 => request.command = field,
-                3 => request.shell_type = field,
-                4 => request.path = field,
-                5 => request.glob = field,
-                6 => request.file_name = field,
-                7 => request.url = field,
-                8 => request.redirected_from = field,
-                9 => request.server_name = field,
-                10 => request.tool_name = field,
-                11 => request.managed_approval_required = field,
-                12 => request.request_sandbox_bypass = field,
-                13 => edits.push(serde_json::json!({ "after": { "path": field } })),
-                14 => variables.push(field),
-                15 => context.directory = text,
-                16 => context.disk = self.disk.as_ref().map(|disk| disk as &dyn Disk),
-                17 => context.shell = Some(ShellState::default()),
-                18 => context.shell.get_or_insert_default().directories.extend(text.map(String::from)),
-                19 => context.shell.get_or_insert_default().variables.extend(text.map(String::from)),
-                _ => request.kind = "shell".into(),
-            }
-        }
-        (request.file_edits, request.environment_variables) = (edits.into(), variables.into());
-        work(self.policy(slot), &request.to_request(), &context)
-    }
-
-    fn policy(&self, slot: usize) -> &Policy {
-        self.policies.get(slot).and_then(Option::as_ref).unwrap_throw()
-    }
-
-    /// Puts the addresses and lengths of the answer's text and numbers at the start of `fields`.
-    fn point_at_answer(&mut self) {
-        let places =
-            [self.text.as_ptr().addr(), self.text.len(), self.numbers.as_ptr().addr(), self.numbers.len()];
-        self.fields.iter_mut().zip(places).for_each(|(field, place)| *field = place as u32);
-    }
-}
-
-/// The outcome in two bits, then the valve's place in the table plus one.
-fn pack(decision: &Decision) -> u32 {
-    decision.outcome as u32 | decision.valve.map_or(0, |valve| valve as u32 + 1) << 2
-}
-
-/// What the build writes into the binding's source.
 #[wasm_bindgen]
-pub fn describe() -> JsValue {
-    let presets: Vec<_> = PRESETS.iter().map(|(name, ..)| (name, Valves::preset(name))).collect();
-    let constants = [
-        ("TOO_LONG", TOO_LONG),
-        ("NOT_TEXT", NOT_TEXT),
-        ("REQUEST_BYTES", limits::REQUEST_BYTES as u32),
-        ("VALVE_BYTES", limits::VALVE_BYTES as u32),
-        ("FILE_BYTES", limits::FILE_BYTES as u32),
-    ];
-    to_js(&(TABLE, presets, TAGS, constants))
+pub fn answer_place() -> usize {
+    MODULE.with_borrow(|module| module.answer_place.as_ptr().expose_provenance())
 }
 
-/// Gives the address of room for so many fields.
-#[wasm_bindgen]
-pub fn start(fields: usize, resolve: Function, is_directory: Function) -> usize {
-    crate::web::TO_ASCII.get_or_init(|| |url| Some(JsUrl::new(url).ok()?.href()));
-    HOST.with_borrow_mut(|host| {
-        host.disk = Some(JsDisk { link_target: resolve, is_directory });
-        host.fields.resize(2 * fields, 0);
-        host.fields.as_mut_ptr().expose_provenance()
-    })
-}
-
-/// Gives the address of the input, which keeps what it holds.
+/// Gives the address of an input of this size. It holds until the next `reserve`.
 #[wasm_bindgen]
 pub fn reserve(bytes: usize) -> usize {
-    HOST.with_borrow_mut(|host| {
-        host.input.resize(bytes, 0);
-        host.input.as_mut_ptr().expose_provenance()
+    MODULE.with_borrow_mut(|module| {
+        module.input = vec![0; bytes];
+        module.input.as_mut_ptr().expose_provenance()
     })
 }
 
-/// The valves in a file's text, or a string that says why they cannot be read.
-#[wasm_bindgen(js_name = readValves)]
-pub fn read_valves(text: &str) -> JsValue {
-    Valves::read(text).map_or_else(JsValue::from, |valves| to_js(&valves))
-}
-
-/// The valves among the keys of a JSON object.
-#[wasm_bindgen(js_name = pickValves)]
-pub fn pick_valves(json: &str) -> JsValue {
-    to_js(&valves_or_cause(json).unwrap_or_default())
-}
-
-#[wasm_bindgen(js_name = exportValves)]
-pub fn export_valves(valves: &str, format: &str) -> Result<String, String> {
-    valves_or_cause(valves)?.export(format.parse()?)
-}
-
+/// Makes the call whose name and JSON body are in the input. If it gives false, the answer is the cause.
 #[wasm_bindgen]
-pub fn compile(
-    slot: usize,
-    valves: &str,
-    user_valves: &str,
-    workspace: String,
-    is_assumed: bool,
-    home: String,
-) {
-    let places =
-        crate::policy::Places { workspace, is_workspace_assumed: is_assumed, home, ..Default::default() };
-    let policy = Policy::new(valves_or_cause(valves), valves_or_cause(user_valves), places);
-    HOST.with_borrow_mut(|host| {
-        host.policies.resize_with(host.policies.len().max(slot + 1), || None);
-        *host.policies.get_mut(slot).unwrap_throw() = Some(policy);
-    });
-}
-
-#[wasm_bindgen]
-pub fn problems(slot: usize) -> JsValue {
-    HOST.with_borrow(|host| to_js(&host.policy(slot).problems()))
-}
-
-/// Gives the packed decision, shifted to add a bit that says that the reason is a constant.
-#[wasm_bindgen]
-pub fn decide(slot: usize, count: usize) -> u32 {
-    HOST.with_borrow_mut(|host| {
-        let decision = host.with_request(slot, count, Policy::decide);
-        let packed = pack(&decision) << 1 | u32::from(matches!(decision.reason, Cow::Borrowed(_)));
-        host.text = decision.reason;
-        host.point_at_answer();
-        packed
+pub fn call(slot: usize, has_disk: bool, name_bytes: usize, body_bytes: usize) -> bool {
+    MODULE.with_borrow_mut(|module| {
+        let input = module.input.get_mut(..name_bytes + body_bytes).unwrap_throw();
+        let (name, body) = input.split_at_mut(name_bytes);
+        let mut call = Call { state: &mut module.state, slot, disk: HostDisk::new(has_disk) };
+        let answer = call.json(str::from_utf8(name).unwrap_throw(), body);
+        let is_answered = answer.is_ok();
+        module.answer_with(answer.unwrap_or_else(String::into_bytes).into());
+        is_answered
     })
 }
 
-/// The text has the reason, then three lines for each action. The numbers have the decision and the
-/// documented handler's outcome, then four for each action.
+/// The shortcut for a bare command in the input. The answer is the reason. From its lowest bit, the result has
+/// whether the reason is a constant, the outcome in two bits, and the valve's place in the table plus one.
 #[wasm_bindgen]
-pub fn explain(slot: usize, count: usize) {
-    HOST.with_borrow_mut(|host| {
-        let explanation = host.with_request(slot, count, Policy::explain);
-        host.numbers.clear();
-        host.numbers.extend([pack(&explanation.decision), explanation.documented_handler as u32]);
-        let mut text = explanation.decision.reason.into_owned();
-        for action in &explanation.actions {
-            host.numbers.extend([
-                pack(&action.decision),
-                action.kind as u32,
-                action.span.start as u32,
-                action.span.end as u32,
-            ]);
-            text.extend([
-                "\n",
-                &action.decision.reason,
-                "\n",
-                &action.text,
-                "\n",
-                action.pattern.as_deref().unwrap_or_default(),
-            ]);
+pub fn decide_command(slot: usize, bytes: usize) -> u32 {
+    MODULE.with_borrow_mut(|module| {
+        let command = module.input.get(..bytes).and_then(|bytes| str::from_utf8(bytes).ok()).unwrap_throw();
+        let mut call = Call { state: &mut module.state, slot, disk: None };
+        let decision = requests::decide_command(&mut call, command).ok().unwrap_throw();
+        let is_constant = matches!(decision.reason, Cow::Borrowed(_));
+        module.answer_with(match decision.reason {
+            Cow::Borrowed(reason) => reason.as_bytes().into(),
+            Cow::Owned(reason) => reason.into_bytes().into(),
+        });
+        let valve = decision.valve.map_or(0, |valve| valve as u32 + 1);
+        valve << 3 | (decision.outcome as u32) << 1 | u32::from(is_constant)
+    })
+}
+
+struct Objects(JsValue);
+
+impl<'body> Wire<'body> for Objects {
+    type Written = JsValue;
+
+    fn read<T: Deserialize<'body>>(&self) -> Answer<T> {
+        T::deserialize(serde_wasm_bindgen::Deserializer::from(self.0.clone())).map_err(message)
+    }
+
+    fn write<T: Serialize>(&self, answer: &T) -> Answer<JsValue> {
+        answer.serialize(&serde_wasm_bindgen::Serializer::json_compatible()).map_err(message)
+    }
+}
+
+fn message(error: serde_wasm_bindgen::Error) -> String {
+    JsValue::from(error).unchecked_into::<js_sys::Error>().message().into()
+}
+
+/// `call` for JavaScript's own values. The answer or the cause is added to `out`, because V8 in Node 20 can
+/// abort when a hot export returns an object.
+#[wasm_bindgen]
+pub fn call_with_objects(slot: usize, has_disk: bool, name: &str, body: JsValue, out: &Array) -> bool {
+    MODULE.with_borrow_mut(|module| {
+        let mut call = Call { state: &mut module.state, slot, disk: HostDisk::new(has_disk) };
+        let answer = call.over(name, &Objects(body));
+        let is_answered = answer.is_ok();
+        out.push(&answer.unwrap_or_else(JsValue::from));
+        is_answered
+    })
+}
+
+// Each takes a path's address and length. The last three give false, or write their answer at the address that
+// `reserve_disk_answer` gives. They are declared by hand so that their names are the same in every build.
+#[allow(unsafe_code)]
+#[link(wasm_import_module = "disk")]
+unsafe extern "C" {
+    /// Gives a place in [`KINDS`].
+    safe fn kind(path: *const u8, bytes: usize) -> usize;
+    safe fn link_target(path: *const u8, bytes: usize) -> bool;
+    /// Each entry is its kind as a digit, its name, and a slash.
+    safe fn list(path: *const u8, bytes: usize) -> bool;
+    #[link_name = "read_file"]
+    safe fn read(path: *const u8, bytes: usize, limit: usize) -> bool;
+}
+
+const KINDS: [FileKind; 5] =
+    [FileKind::Missing, FileKind::File, FileKind::Directory, FileKind::Link, FileKind::Other];
+
+#[wasm_bindgen]
+pub fn reserve_disk_answer(bytes: usize) -> usize {
+    let mut answer = vec![0; bytes];
+    let address = answer.as_mut_ptr().expose_provenance();
+    DISK_ANSWER.set(answer);
+    address
+}
+
+struct HostDisk;
+
+impl HostDisk {
+    fn new(has_disk: bool) -> Option<&'static dyn Disk> {
+        has_disk.then_some(&HostDisk)
+    }
+}
+
+fn kind_at(place: usize) -> FileKind {
+    KINDS.get(place).copied().unwrap_or(FileKind::Unknown)
+}
+
+fn disk_text(is_answered: bool) -> Option<String> {
+    String::from_utf8(is_answered.then(|| DISK_ANSWER.take())?).ok()
+}
+
+impl Disk for HostDisk {
+    fn kind(&self, path: &str) -> FileKind {
+        kind_at(kind(path.as_ptr(), path.len()))
+    }
+
+    fn link_target(&self, path: &str) -> Option<String> {
+        disk_text(link_target(path.as_ptr(), path.len()))
+    }
+
+    fn list(&self, path: &str, visit: &mut dyn FnMut(&str, FileKind)) -> bool {
+        let Some(listing) = disk_text(list(path.as_ptr(), path.len())) else { return false };
+        for (digit, name) in listing.split('/').filter_map(|entry| entry.split_at_checked(1)) {
+            visit(name, kind_at(digit.parse().unwrap_or(usize::MAX)));
         }
-        (host.text, host.shell) = (text.into(), explanation.shell);
-        host.point_at_answer();
-    });
-}
+        true
+    }
 
-/// The shell's state after the last `explain`.
-#[wasm_bindgen]
-pub fn shell() -> JsValue {
-    HOST.with_borrow(|host| to_js(&host.shell))
-}
-
-#[wasm_bindgen]
-pub fn fix(slot: usize, count: usize) -> JsValue {
-    HOST.with_borrow(|host| {
-        to_js(&host.with_request(slot, count, |policy, request, _| suggest::fix(policy, request)))
-    })
-}
-
-#[wasm_bindgen]
-pub fn learn(slot: usize, count: usize) {
-    HOST.with_borrow_mut(|host| {
-        let mut learner = std::mem::take(&mut host.learner);
-        host.with_request(slot, count, |policy, request, _| learner.learn(policy, request));
-        host.learner = learner;
-    });
-}
-
-/// What was learnt since the last call.
-#[wasm_bindgen]
-pub fn suggestion(slot: usize) -> JsValue {
-    HOST.with_borrow_mut(|host| to_js(&std::mem::take(&mut host.learner).finish(host.policy(slot))))
-}
-
-/// Start, end, line and whether it is JSON, for each request of a pasted text.
-#[wasm_bindgen]
-pub fn split(text: &str) -> Vec<usize> {
-    paste::split(text)
-        .iter()
-        .flat_map(|piece| [piece.span.start, piece.span.end, piece.line, piece.is_json.into()])
-        .collect()
-}
-
-#[wasm_bindgen]
-pub fn printable(text: &str) -> String {
-    let mut out = String::new();
-    push_printable(&mut out, text);
-    out
+    fn read(&self, path: &str, limit: usize) -> Option<Vec<u8>> {
+        read(path.as_ptr(), path.len(), limit).then(|| DISK_ANSWER.take())
+    }
 }

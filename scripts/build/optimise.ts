@@ -26,8 +26,6 @@ export function optimise(bytes: Uint8Array): Uint8Array {
     const { name, body } = binaryen.getFunctionInfo(reference);
     if (body && PANICS.test(name)) functions.setBody(reference, module.unreachable());
   }
-  // Only the build calls this.
-  module.removeExport("describe");
   binaryen.setOptimizeLevel(3);
   binaryen.setShrinkLevel(1);
   // Inlining, and any order that parts similar functions, make the gzipped file larger.

@@ -23,27 +23,46 @@ const SMALLER_CODE = [
   "-Cno-vectorize-slp",
 ];
 
-type Description = [ValveInfo[], presets: [string, object][], tags: string, constants: [string, number][]];
+interface Description {
+  valves: ValveInfo[];
+  presets: [string, object][];
+  requestBytes: number;
+  fileBytes: number;
+}
 
-/** wasm-bindgen keeps its instance in module variables. Inside a function, each call gets its own. */
+/** wasm-bindgen keeps its instance in module variables. Inside a function, each call gets its own, and its own disk. */
 function writeGlue(): void {
   const glue = readFileSync(join(staged, "valvegate.js"), "utf8");
   const names = [...glue.matchAll(/^export function (\w+)/gm)].map((match) => match[1]);
-  const body = glue.replace(/^export \{.*$/m, "").replaceAll(/^export function/gm, "function");
+  const body = glue
+    .replaceAll(/^(export \{|import \* as \w+ from "disk").*$/gm, "")
+    .replace(/(\s*"disk": \w+,)+/, "\ndisk,")
+    .replaceAll(/^export function/gm, "function");
   writeFileSync(
     join(generated, "glue.js"),
-    `export function instantiate() {\n${body}\nreturn { initSync, ${names.join(", ")} };\n}\n`,
+    `export function instantiate(disk) {\n${body}\nreturn { initSync, ${names.join(", ")} };\n}\n`,
   );
   writeFileSync(join(generated, "exports.d.ts"), readFileSync(join(staged, "valvegate.d.ts")));
   const types =
-    'export type Exports = typeof import("./exports.js");\nexport function instantiate(): Exports;\n';
+    'export type Exports = typeof import("./exports.js");\nexport function instantiate(disk: WebAssembly.ModuleImports): Exports;\n';
   writeFileSync(join(generated, "glue.d.ts"), types);
 }
 
+/** The binding cannot make this call, since it is built from the answer. */
+async function describe(): Promise<Description> {
+  const noDisk = new Proxy({}, { get: () => () => 0 });
+  const wasm = (await import(pathToFileURL(join(generated, "glue.js")).href)).instantiate(noDisk);
+  const { memory } = wasm.initSync({ module: readFileSync(unoptimised) });
+  const name = "describe";
+  const input = wasm.reserve(name.length);
+  Buffer.from(memory.buffer).write(name, input);
+  wasm.call(0, false, name.length, 0);
+  const [address = 0, bytes] = new Uint32Array(memory.buffer, wasm.answer_place(), 2);
+  return JSON.parse(Buffer.from(memory.buffer, address, bytes).toString());
+}
+
 async function writeTables(): Promise<void> {
-  const wasm = (await import(pathToFileURL(join(generated, "glue.js")).href)).instantiate();
-  wasm.initSync({ module: readFileSync(unoptimised) });
-  const [table, presets, tags, constants]: Description = wasm.describe();
+  const { valves: table, presets, requestBytes, fileBytes } = await describe();
   const valves = table.map((valve) => (valve.type === "switch" ? valve : { ...valve, default: "" }));
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const json = (value: unknown): string => JSON.stringify(value, null, 2);
@@ -52,17 +71,17 @@ async function writeTables(): Promise<void> {
   const source = [
     'import type { ValveInfo, Valves } from "../types.js";',
     `export type ValveValues = {\n${valves.map(field).join("\n")}\n};`,
-    "export type ValveName = keyof ValveValues;",
     `export const valveTable: readonly ValveInfo[] = ${json(valves)};`,
     `export const presets: Readonly<Record<${presets.map(([name]) => json(name)).join(" | ")}, Valves>> = ${json(Object.fromEntries(presets))};`,
     `export const version: string = ${json(version)};`,
-    `export const enum Tag { ${tags.split(/\s+/).join(", ")} }`,
-    ...constants.map(([name, value]) => `export const ${name} = ${value};`),
+    `export const REQUEST_BYTES = ${requestBytes};`,
+    `export const FILE_BYTES = ${fileBytes};`,
   ];
   writeFileSync(join(generated, "valves.ts"), `${source.join("\n")}\n`);
 }
 
-export async function buildWasm(): Promise<void> {
+export async function buildWasm(isQuick: boolean): Promise<void> {
+  const profile = isQuick ? "quick" : "release";
   const env = rustEnvironment();
   // The last flag keeps this machine's paths out of the module.
   const flags = [
@@ -70,11 +89,19 @@ export async function buildWasm(): Promise<void> {
     ...SMALLER_CODE,
     `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
   ];
-  const release = ["--release", "--locked", "--target", TARGET, "--target-dir", join(target, "wasm")];
+  const release = [
+    "--profile",
+    profile,
+    "--locked",
+    "--target",
+    TARGET,
+    "--target-dir",
+    join(target, "wasm"),
+  ];
   run("cargo", ["build", "--lib", ...release], {
     env: { ...env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
   });
-  const built = join(target, "wasm", TARGET, "release/valvegate.wasm");
+  const built = join(target, "wasm", TARGET, profile, "valvegate.wasm");
   const stamp = join(staged, "stamp");
   const digest = createHash("sha256")
     .update(readFileSync(built))
@@ -97,8 +124,8 @@ export async function buildWasm(): Promise<void> {
       ],
       { env },
     );
-    const { optimise } = await import("./optimise.js");
-    writeFileSync(wasmFile, optimise(readFileSync(unoptimised)));
+    const bytes = readFileSync(unoptimised);
+    writeFileSync(wasmFile, isQuick ? bytes : (await import("./optimise.js")).optimise(bytes));
     writeFileSync(stamp, digest);
   }
   mkdirSync(generated, { recursive: true });

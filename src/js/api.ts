@@ -1,6 +1,6 @@
 // What both entries export.
 export { presets, valveTable, version } from "./generated/valves.js";
-export { printable, readLogEntry, readRequests } from "./log.js";
+export { printable, readLogEntry, readRequests, subjectOf } from "./log.js";
 export { createPolicy } from "./policy.js";
 export * from "./reply.js";
 export type * from "./types.js";

@@ -1,127 +1,112 @@
-import type { Channel } from "./channel.js";
-import type { Source } from "./engine.js";
-import { channel, discardEngine, withEngine } from "./runtime.js";
+import { CallError } from "./engine.js";
+import { REQUEST_BYTES } from "./generated/valves.js";
+import { plainRequest, startLearning, startReplay } from "./log.js";
+import { isObject, plain } from "./plain.js";
+import { platform, withEngine, type Handle } from "./runtime.js";
 import type {
   Context,
   Decision,
+  Disk,
   Explanation,
-  Learner,
+  Fix,
   Policy,
   PolicyOptions,
   Problem,
-  Suggestion,
   Valves,
 } from "./types.js";
-import { tryToRead } from "./valves.js";
+import { plainValves } from "./valves.js";
 
-type Call<T> = (open: Channel, slot: number, fields: number, context?: Context) => T;
+function denial(error: unknown): Decision {
+  const cause = error instanceof CallError ? error.message : "the engine failed on it";
+  return { outcome: "deny", reason: `the request is denied: ${cause}`, valve: null };
+}
 
-/** The engine's buffers hold one request. A getter or a disk could start another. */
-let isBusy = false;
-
-/** Runs one call on a request, and turns every way in which it can fail into a cause. */
-function ask<T>(
-  source: Source,
-  request: unknown,
-  context: Context | undefined,
-  call: Call<T>,
-  fail: (cause: string) => T,
-): T {
-  if (isBusy) return fail("it was made while another was being decided");
-  let isSent = true;
-  isBusy = true;
+/** Runs the caller's own getters, whose errors may quote a secret. */
+function readFields<T>(read: () => T): T {
   try {
-    const open = channel();
-    const slot = open.engine.slotOf(source);
-    isSent = false;
-    const fields = open.send(request, context);
-    isSent = true;
-    return call(open, slot, fields, context);
+    return read();
   } catch (error) {
-    if (isSent || error instanceof RangeError || error instanceof WebAssembly.RuntimeError) discardEngine();
-    return fail(isSent ? "the engine failed on it" : "reading its fields threw an error");
-  } finally {
-    isBusy = false;
+    throw error instanceof CallError ? error : new CallError("reading its fields threw an error");
   }
 }
 
-const denial = (cause: string): Decision => ({
-  outcome: "deny",
-  reason: `the request is denied: ${cause}`,
-  valve: null,
-});
-const unexplained = (cause: string): Explanation => ({
-  ...denial(cause),
-  actions: [],
-  documentedHandler: "deny",
-});
+function ask<T>(handle: Handle, name: string, request: unknown, context?: Context): T {
+  const [body, disk] = readFields(() => {
+    const { disk: given, ...rest }: Context = isObject(context) ? context : {};
+    return [{ request: plainRequest(request), context: plain(rest, REQUEST_BYTES) }, given] as const;
+  });
+  return withEngine(handle, (engine, slot) => engine.callWithObjects(slot, name, body, disk));
+}
 
-const decide: Call<Decision> = (open, slot, fields) => open.decision(open.engine.wasm.decide(slot, fields));
+/** The command of a shell request that has no other field. */
+function bareCommand(request: unknown): unknown {
+  if (!isObject(request) || request.kind !== "shell") return undefined;
+  let fields = 0;
+  for (const _ in request) fields++;
+  return fields === 2 ? (request.fullCommandText ?? request.command) : undefined;
+}
 
-const explain: Call<Explanation> = (open, slot, fields, context) => {
-  open.engine.wasm.explain(slot, fields);
-  const explanation = open.explanation();
-  if (context?.shell) explanation.shell = open.engine.wasm.shell();
-  return explanation;
-};
+function decide(handle: Handle, request: unknown, context?: Context): Decision {
+  try {
+    const command = isObject(context) ? undefined : readFields(() => bareCommand(request));
+    if (typeof command !== "string" || command === "") return ask(handle, "decide", request, context);
+    return withEngine(handle, (engine, slot) => engine.decideCommand(slot, command));
+  } catch (error) {
+    return denial(error);
+  }
+}
 
-/** The engine holds one learner at a time. */
-let learning: object | undefined;
+function explain(handle: Handle, request: unknown, context?: Context): Explanation {
+  try {
+    return ask(handle, "explain", request, context);
+  } catch (error) {
+    return { ...denial(error), actions: [], documentedHandler: "deny" };
+  }
+}
 
-function learner(source: Source): Learner {
-  const finish = (): Suggestion => withEngine((engine) => engine.wasm.suggestion(engine.slotOf(source)));
-  const learn: Call<void> = (open, slot, fields) => open.engine.wasm.learn(slot, fields);
-  const own = (learning = { engine: channel().engine });
-  const checked = <T>(result: () => T): T => {
-    if (learning !== own || channel().engine !== own.engine)
-      throw new Error("this learner has ended, since another one was started");
-    return result();
-  };
-  finish();
-  return {
-    learn: (request) => checked(() => ask(source, request, undefined, learn, () => {})),
-    finish: () => checked(finish),
-  };
+function fixFor(handle: Handle, request: unknown, context?: Context): Fix | null {
+  try {
+    return ask(handle, "fix", request, context);
+  } catch {
+    return null;
+  }
+}
+
+function plainOptions(options: unknown): unknown {
+  const copy = plainValves(options);
+  if (isObject(copy) && isObject(options)) copy.userValves = plainValves(options.userValves);
+  return copy;
 }
 
 /**
  * Compiles valves, given as an object or as the text of a valves file. It never throws: what is wrong with
- * them is in `problems`, and valves that cannot be read at all deny every request.
+ * them or with the options is in `problems`, and what cannot be read at all denies every request.
  */
 export function createPolicy(valves: Valves | string = {}, options?: PolicyOptions | null): Policy {
-  const { platform } = channel().engine;
-  const read = tryToRead(valves);
-  const source: Source = {
-    valves: JSON.stringify(read),
-    userValves: JSON.stringify(options?.userValves ? tryToRead(options.userValves) : {}),
-    workspace: platform.absolute(String(options?.workspace || platform.workspace())),
-    isWorkspaceAssumed: !options?.workspace,
-    home: platform.absolute(String(options?.home || platform.home())),
-    slot: 0,
-  };
+  const source = { valves: plainValves(valves), options: plainOptions(options), process: platform.process() };
+  const handle: Handle = { source, slot: 0, valves: {} };
   let problems: Problem[] | undefined;
   return {
-    decide: (request, context) =>
-      ask(source, request, typeof context === "object" ? context : undefined, decide, denial),
-    explain: (request, context) =>
-      ask(source, request, typeof context === "object" ? context : undefined, explain, unexplained),
-    fixFor: (request) =>
-      ask(
-        source,
-        request,
-        undefined,
-        (open, slot, fields) => open.engine.wasm.fix(slot, fields),
-        () => null,
-      ),
+    decide: (request, context) => decide(handle, request, context),
+    explain: (request, context) => explain(handle, request, context),
+    fixFor: (request, context) => fixFor(handle, request, context),
     suggest(requests) {
-      const { learn, finish } = learner(source);
-      for (const request of requests) learn(request);
-      return finish();
+      const learner = startLearning(handle);
+      for (const request of requests) learner.learn(request);
+      return learner.finish();
     },
-    learner: () => learner(source),
+    learner: () => startLearning(handle),
+    replay: () => startReplay(handle),
     get problems(): Problem[] {
-      return (problems ??= withEngine((engine): Problem[] => engine.wasm.problems(engine.slotOf(source))));
+      return (problems ??= withEngine(handle, (engine, slot) =>
+        engine.callWithObjects<Problem[]>(slot, "problems", null),
+      ));
     },
-    valves: Object.freeze(typeof read === "string" ? {} : read),
+    valves: withEngine(handle, () => Object.freeze(handle.valves)),
+    // The package's other entries are bundled apart, and reach the engine through this.
+    [Symbol.for("valvegate.call")](name: string, body: unknown, disk?: Disk): unknown {
+      const json = readFields(() => JSON.stringify(body ?? null));
+      return withEngine(handle, (engine, slot) => engine.call(slot, name, json, disk));
+    },
   };
 }

@@ -1,30 +1,58 @@
 // The engine that all policies of a thread share.
-import { Channel } from "./channel.js";
-import { Engine, type Platform } from "./engine.js";
+import { CallError, Engine, type Platform } from "./engine.js";
+import type { PolicySource } from "./wire.js";
+import type { Valves } from "./types.js";
 
-let host: Platform;
-let current: Channel | undefined;
+/** Policies take turns in this many slots, so none needs `free()` and memory stays flat. */
+const SLOTS = 128;
 
-export function usePlatform(platform: Platform): void {
-  host = platform;
+/** A policy that the engine can compile again. */
+export interface Handle {
+  source: PolicySource;
+  /** Where it was compiled last. It is still there while it owns that slot. */
+  slot: number;
+  valves: Valves;
 }
 
-export function channel(): Channel {
-  return (current ??= new Channel(new Engine(host)));
+export let platform: Platform;
+let current: Engine | undefined;
+let owners: Handle[] = [];
+let nextSlot = 0;
+/** The engine makes one call at a time, and a disk could start another. */
+let isBusy = false;
+
+export function usePlatform(chosen: Platform): void {
+  platform = chosen;
 }
 
-/** After a trap, the instance's memory is in no known state. The next call gets a new one. */
-export function discardEngine(): void {
-  current = undefined;
+function compile(engine: Engine, handle: Handle): void {
+  const slot = nextSlot++ % SLOTS;
+  handle.valves = engine.callWithObjects(slot, "compile", handle.source);
+  handle.slot = slot;
+  owners[slot] = handle;
 }
 
-export function withEngine<T>(work: (engine: Engine) => T): T {
+/** Runs `work` with the policy, if there is one, compiled in `slot`. */
+export function withEngine<T>(handle: Handle | undefined, work: (engine: Engine, slot: number) => T): T {
+  if (isBusy) throw new CallError("it was made while another was being decided");
+  isBusy = true;
   try {
-    return work(channel().engine);
+    current ??= new Engine(platform);
+    if (handle && owners[handle.slot] !== handle) compile(current, handle);
+    return work(current, handle?.slot ?? 0);
   } catch (error) {
-    // The engine's own errors are strings.
-    if (typeof error === "string") throw new Error(error, { cause: error });
-    discardEngine();
+    // After a trap, the instance's memory is in no known state. The next call gets a new one.
+    if (!(error instanceof CallError)) {
+      current = undefined;
+      owners = [];
+    }
     throw error;
+  } finally {
+    isBusy = false;
   }
+}
+
+/** A call that needs no policy. */
+export function call<T>(name: string, body: unknown): T {
+  return withEngine(undefined, (engine) => engine.callWithObjects(0, name, body));
 }

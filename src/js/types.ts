@@ -1,17 +1,36 @@
-import type { ValveName, ValveValues } from "./generated/valves.js";
+// The public types. Those of the engine's answers are generated from the Rust, in `wire.ts`.
+import type {
+  Decision,
+  Explanation,
+  Finding,
+  Fix,
+  LogEntry,
+  Problem,
+  Suggestion,
+  Surroundings,
+  Totals,
+  ValveName,
+  Valves,
+} from "./wire.js";
 
-export type { ValveName };
-
-export type Outcome = "allow" | "ask" | "deny";
-
-/** Valves by name. `null` means the default. Keys without the `PERMISSIONS_` prefix are ignored. */
-export type Valves = ValveValues & { [other: string]: unknown };
-
-/** A range of UTF-16 code units, ready for `text.slice(start, end)`. */
-export interface Span {
-  start: number;
-  end: number;
-}
+export type {
+  Action,
+  Decision,
+  Explanation,
+  Finding,
+  Fix,
+  LogEntry,
+  Outcome,
+  Problem,
+  Rewrite,
+  ShellState,
+  Span,
+  Suggestion,
+  TextEntry,
+  Totals,
+  ValveName,
+  Valves,
+} from "./wire.js";
 
 /** A Copilot permission request. Fields not listed here are hints, and grant nothing. */
 export interface PermissionRequest {
@@ -44,86 +63,39 @@ export interface PermissionRequest {
 /** Anything may be passed: what is no request is denied with the cause. */
 export type RequestLike = PermissionRequest | Record<string, unknown>;
 
-export interface Decision {
-  outcome: Outcome;
-  /** One plain line, free of control characters. */
-  reason: string;
-  /** The valve that decided, or `null` when none did, as with a malformed request. */
-  valve: ValveName | null;
-}
+/** `other` is a device, socket or pipe. `unknown` means that the process may not look. */
+export type FileKind = "missing" | "file" | "directory" | "link" | "other" | "unknown";
 
-/** One thing that a request would do, with its own decision. */
-export interface Action extends Decision {
-  kind: "run" | "read" | "write" | "fetch" | "tool" | "other";
-  /** The command, path, URL or tool, on one line and shortened when long. */
-  text: string;
-  /** Its place in the request's text: the command, path, URL or tool name. */
-  span: Span;
-  /** The pattern line, glob or host entry that matched. */
-  pattern: string | null;
-}
-
-/** What a shell that lives on between calls may remember. */
-export interface ShellState {
-  /** The directories that it may be in. Empty when that is not known. */
-  directories: string[];
-  /** The variables that earlier commands set. */
-  variables: string[];
-}
-
-export interface Explanation extends Decision {
-  actions: Action[];
-  /** What the documented Python handler answers. */
-  documentedHandler: "allow" | "deny";
-  /** The shell's state after this request. Present when the context had a `shell`. */
-  shell?: ShellState;
-}
-
-/** The file system, for a caller that wants symbolic links followed. Paths are absolute. */
+/** The file system. Paths are absolute, and only `list` and `read` follow a link at the path's end. */
 export interface Disk {
-  /** Where a path really leads. It may hold `..`, and may not exist yet. */
-  resolve(path: string): string;
-  isDirectory(path: string): boolean;
+  /** A path under a file is `missing`. */
+  kind(path: string): FileKind;
+  linkTarget(path: string): string | undefined;
+  /** Calls `visit` for each entry but `.` and `..`. False if the folder cannot be read. */
+  list(path: string, visit: (name: string, kind: FileKind) => void): boolean;
+  /** A regular file's bytes, unless it is unreadable or longer than `limit`. */
+  read(path: string, limit: number): Uint8Array | undefined;
 }
 
-/** What the caller knows about one request's surroundings. */
-export interface Context {
-  /** Where relative paths start. It is also the workspace of a policy that was given none. */
-  cwd?: string;
+export interface Context extends Surroundings {
+  /** Lets the engine follow links and look into folders. */
   disk?: Disk;
-  /** For a shell that keeps its state. Start with `{ directories: [cwd], variables: [] }`. */
-  shell?: ShellState;
 }
 
-/** A change to the valves. */
-export interface Fix {
-  title: string;
-  /** The whole new value of each valve that changes. `null` removes the key. */
-  valves: Valves;
+/** Takes a JSON Lines log in chunks, which may end anywhere. */
+export interface LogReader {
+  /** Gives the findings of the lines that this chunk finishes. */
+  read(chunk: Uint8Array | string): Finding[];
+  /** Reads a last line that has no line break. */
+  end(): Finding[];
 }
 
-export interface Problem {
-  severity: "error" | "warning";
-  /** The key as it was given, upper-cased, or `null` for a problem with the whole text. */
-  valve: string | null;
-  message: string;
-  help: string;
-  /** The place in that valve's value. */
-  span: Span;
-  fix: Fix | null;
-  /** True when the problem is in the user's own valves. */
-  user: boolean;
+export interface Replay extends LogReader {
+  totals(): Totals;
 }
 
-export interface Suggestion {
-  /** The policy's valves with the additions. */
-  valves: Valves;
-  added: { valve: ValveName; line: string; count: number }[];
-  leftOut: { why: string; example: string; count: number }[];
-}
-
-export interface Learner {
-  learn(request: RequestLike): void;
+export interface Learner extends LogReader {
+  learn(request: RequestLike | LogEntry): void;
   finish(): Suggestion;
 }
 
@@ -134,6 +106,8 @@ export interface PolicyOptions {
   home?: string;
   /** A user's own valves, which can only tighten. */
   userValves?: Valves | string | null;
+  /** The file that the valves came from. It is protected from writes. */
+  valvesFile?: string;
 }
 
 export interface Policy {
@@ -142,11 +116,13 @@ export interface Policy {
   /** The same decision, with every action. Never throws. */
   explain(request: RequestLike, context?: Context): Explanation;
   /** The narrowest change to the valves that allows a request, or `null` if none is safe to offer. */
-  fixFor(request: RequestLike): Fix | null;
-  /** Valves that would have approved the routine work among these requests. */
-  suggest(requests: Iterable<RequestLike>): Suggestion;
+  fixFor(request: RequestLike, context?: Context): Fix | null;
+  /** Valves that would have approved the routine work among these requests or log entries. */
+  suggest(requests: Iterable<RequestLike | LogEntry>): Suggestion;
   /** The same, for requests that arrive one by one. Starting a learner ends the one before. */
   learner(): Learner;
+  /** Decides a log again. Starting a replay ends the one before. */
+  replay(): Replay;
   readonly problems: Problem[];
   /** The valves as they were read, without keys that lack the prefix. */
   readonly valves: Valves;
@@ -171,22 +147,9 @@ export interface DecisionRecord {
   time: string;
   request: PermissionRequest;
   decision: Decision;
+  /** Whose agent made the request, on a server with several users. */
+  user?: string;
 }
-
-/** A request from a log or from pasted text. */
-export interface LogEntry {
-  request: RequestLike;
-  /** The outcome that a decision record holds. */
-  recorded?: Outcome;
-  /** The outcome that the line demands. */
-  expect?: Outcome;
-  /** From a record: the session's directory, and what a person answered. */
-  cwd?: string;
-  answer?: boolean;
-}
-
-/** One request of a pasted text, or why that part is no request. Lines count from 1. */
-export type TextEntry = { line: number; span: Span } & (LogEntry | { error: string });
 
 /** `legacy` is the SDK up to 0.2.2, `current` the SDK from 0.3.0. */
 export type Dialect = "legacy" | "current";

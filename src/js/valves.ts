@@ -1,38 +1,22 @@
 // Valves in and out of the engine.
-import { FILE_BYTES, VALVE_BYTES } from "./generated/valves.js";
-import { withEngine } from "./runtime.js";
+import { FILE_BYTES } from "./generated/valves.js";
+import { plain } from "./plain.js";
+import { call } from "./runtime.js";
 import type { ValveFormat, Valves } from "./types.js";
 
-/** Data that the engine can take. Just enough of a huge string is kept to be refused for its size. */
-function plain(value: unknown, isNested = false): unknown {
-  if (typeof value === "string") return value.slice(0, VALVE_BYTES + 1).toWellFormed();
-  if (value === undefined || value === null) return null;
-  if (typeof value === "boolean" || Number.isFinite(value)) return value;
-  return Array.isArray(value) && !isNested && value.length < 10_000
-    ? Array.from(value, (item) => plain(item, true))
-    : {};
-}
-
-/** The valves, or a string that says why they cannot be read. */
-export function tryToRead(source: unknown): Valves | string {
+/** What would pass for an object with no valves, or throws when read, becomes a value that the engine refuses. */
+export function plainValves(source: unknown): unknown {
+  const UNREADABLE = true;
   try {
-    if (typeof source === "string")
-      return withEngine(({ wasm }) => wasm.readValves(source.slice(0, FILE_BYTES + 1)));
-    if (
-      typeof source !== "object" ||
-      Array.isArray(source) ||
+    const isMistake =
+      typeof source === "function" ||
+      typeof source === "symbol" ||
+      typeof source === "bigint" ||
       source instanceof Promise ||
-      ArrayBuffer.isView(source)
-    ) {
-      return "the valves must be an object, or the text of a valves file";
-    }
-    const entries = source instanceof Map ? [...source] : Object.entries(source ?? {});
-    const object = Object.fromEntries(
-      entries.map(([key, value]) => [String(key).toWellFormed(), plain(value)]),
-    );
-    return withEngine(({ wasm }) => wasm.pickValves(JSON.stringify(object)));
+      ArrayBuffer.isView(source);
+    return isMistake || Number.isNaN(source) ? UNREADABLE : plain(source, FILE_BYTES);
   } catch {
-    return "reading the valves threw an error";
+    return UNREADABLE;
   }
 }
 
@@ -41,16 +25,13 @@ export function tryToRead(source: unknown): Valves | string {
  * pydantic fields. Other keys are dropped. Throws an error that names the cause if there are none.
  */
 export function readValves(source: Valves | string): Valves {
-  const valves = tryToRead(source);
-  if (typeof valves === "string") throw new Error(valves);
-  return valves;
+  return call("readValves", plainValves(source));
 }
 
 /**
  * The valves as a file's text. `python` gives fields for a plugin's `Valves` class.
- * Misspelt names are left out, and a pattern or list that is no string throws, as it cannot be written safely.
+ * A pattern or list that is no string throws, as it cannot be written safely.
  */
 export function exportValves(valves: Valves | string, format: ValveFormat): string {
-  const read = readValves(valves);
-  return withEngine(({ wasm }) => wasm.exportValves(JSON.stringify(read), String(format)));
+  return call("exportValves", { valves: plainValves(valves), format: String(format) });
 }

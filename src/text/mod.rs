@@ -1,9 +1,11 @@
 //! Slices, spans and safe display of text.
 
 mod display;
+mod json;
 mod slices;
 mod span;
 
 pub use display::{excerpt, push_excerpt, push_printable};
+pub use json::mend_surrogates;
 pub use slices::Slices;
 pub use span::{Span, Utf16Cursor};

@@ -6,6 +6,7 @@ use std::ops::Range;
 
 /// A range of UTF-16 code units, as JavaScript counts them.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Span {
     pub start: usize,
     pub end: usize,

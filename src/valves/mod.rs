@@ -17,6 +17,7 @@ use serde_json::{Map, Value};
 
 /// Values by name, as they were given. Only names with the prefix are ever kept.
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS), ts(type = "ValveValues & { [other: string]: unknown }"))]
 pub struct Valves(Map<String, Value>);
 
 impl<Key: AsRef<str>> FromIterator<(Key, Value)> for Valves {

@@ -63,6 +63,7 @@ pub struct Info {
 macro_rules! valves {
     ($($valve:ident $name:literal $kind:ident $is_on:literal $role:ident($scope:ident) $group:literal $example:literal $description:literal;)*) => {
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+        #[cfg_attr(feature = "types", derive(ts_rs::TS), ts(rename = "ValveName", type = "keyof ValveValues"))]
         pub enum Valve {
             $($valve),*
         }

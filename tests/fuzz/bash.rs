@@ -24,7 +24,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let (request, context, units) = (Request::shell(text), Context::default(), text.encode_utf16().count());
     let explanation = POLICY.with(|policy| policy.explain(&request, &context));
     assert_eq!(explanation.decision, POLICY.with(|policy| policy.decide(&request, &context)));
-    let pieces = valvegate::log::paste::split(text);
+    let pieces = valvegate::log::paste::read(text);
     for span in
         explanation.actions.iter().map(|action| action.span).chain(pieces.iter().map(|piece| piece.span))
     {

@@ -98,7 +98,7 @@ test("a request that breaks the engine is denied, and the next is decided", () =
   })();
   assert.ok(reasons.has("the request is denied: the engine failed on it"), [...reasons].join("\n"));
   assert.equal(policy.decide(request).outcome, "allow");
-  const disk = { resolve: () => assert.fail(), isDirectory: () => assert.fail() };
+  const disk = { kind: assert.fail, linkTarget: assert.fail, list: assert.fail, read: assert.fail };
   assert.equal(policy.decide(shell("cat a"), { disk }).outcome, "deny");
 });
 

@@ -21,6 +21,7 @@ const LONGEST_EXACT: usize = 100;
 
 #[derive(Debug, Serialize)]
 #[serde(rename_all = "camelCase")]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Suggestion {
     pub valves: Valves,
     pub added: Vec<Added>,
@@ -28,6 +29,7 @@ pub struct Suggestion {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct Added {
     pub valve: Valve,
     pub line: String,
@@ -35,6 +37,7 @@ pub struct Added {
 }
 
 #[derive(Debug, Serialize)]
+#[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct LeftOut {
     pub why: &'static str,
     pub example: String,

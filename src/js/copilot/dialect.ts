@@ -1,17 +1,16 @@
 // Which replies the installed SDK takes.
-import { existsSync, readFileSync } from "node:fs";
+import { existsSync, realpathSync, readFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { join, resolve } from "node:path";
 import { replyFor } from "valvegate";
 import type { Decision, Dialect } from "../types.js";
-import { disk } from "./disk.js";
 import type { SdkReply } from "./types.js";
 
 const sdk = "@github/copilot-sdk";
 
 /** The manifest is looked up by hand: the SDK's `exports` hide it, and 0.1 cannot be required. */
 function findDialect(): Dialect | null {
-  const app = process.argv[1] ? [disk.resolve(resolve(process.argv[1]))] : [];
+  const app = process.argv[1] && existsSync(process.argv[1]) ? [realpathSync(process.argv[1])] : [];
   const manifest = [...app, import.meta.url, resolve("index.js")]
     // A bundler may leave `import.meta.url` undefined.
     .filter(Boolean)

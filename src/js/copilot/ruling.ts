@@ -2,7 +2,7 @@
 import { isAbsolute } from "node:path";
 import { printable } from "valvegate";
 import type { Context, Decision, Explanation, Outcome, PermissionRequest, Policy } from "../types.js";
-import { disk } from "./disk.js";
+import { existsSync, realpathSync } from "node:fs";
 import type { Hinted } from "./terminal.js";
 import type { GuardOptions, GuardRecord, Origin } from "./types.js";
 
@@ -44,7 +44,7 @@ export function logError(what: string, error: unknown): void {
 function replayable({ request, decision }: Ruling): PermissionRequest {
   const path = request.path ?? request.fileName;
   if (decision.outcome === "allow" || typeof path !== "string" || !isAbsolute(path)) return request;
-  const resolvedPath = disk.resolve(path);
+  const resolvedPath = existsSync(path) ? realpathSync(path) : path;
   return resolvedPath === path ? request : { resolvedPath, ...request };
 }
 

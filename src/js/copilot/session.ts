@@ -2,7 +2,7 @@
 import type { Context, Decision, Dialect, PermissionRequest, Policy } from "../types.js";
 import { Calls, type Call } from "./calls.js";
 import { installedDialect } from "./dialect.js";
-import { disk } from "./disk.js";
+import { disk } from "../disk.js";
 import { mcpRequests } from "./mcp.js";
 import { remember } from "./recent.js";
 import { amend, answered, ask, record, rule, strictest, type Ruling } from "./ruling.js";

@@ -122,9 +122,12 @@ export async function connect(options: ConnectOptions): Promise<LivePolicy> {
   const live: LivePolicy = {
     decide: (request, context) => policy.decide(request, context),
     explain: (request, context) => policy.explain(request, context),
-    fixFor: (request) => policy.fixFor(request),
+    fixFor: (request, context) => policy.fixFor(request, context),
     suggest: (requests) => policy.suggest(requests),
     learner: () => policy.learner(),
+    replay: () => policy.replay(),
+    [Symbol.for("valvegate.call")]: (...call: unknown[]) =>
+      Reflect.get(policy, Symbol.for("valvegate.call"))(...call),
     get valves() {
       return policy.valves;
     },

@@ -1,0 +1,103 @@
+//! Every call that a host can make. Each takes one serde type and answers with another.
+//!
+//! To add a call, write a function `fn(&mut Call, Body) -> Answer<T>`, and give it a line in one of the two
+//! lists below.
+
+pub mod logs;
+pub mod policies;
+pub mod requests;
+pub mod valves;
+
+use crate::disk::Disk;
+use crate::log::{learn::Lesson, replay::Replay};
+use crate::policy::Policy;
+use crate::text::mend_surrogates;
+use serde::{Deserialize, Serialize};
+use std::rc::Rc;
+
+/// The error is one sentence that names the cause.
+pub type Answer<T> = Result<T, String>;
+
+/// What the engine keeps between calls.
+#[derive(Default)]
+pub struct State {
+    /// By the number that the host chose for each.
+    policies: Vec<Option<Rc<Policy>>>,
+    lesson: Lesson,
+    replay: Replay,
+}
+
+/// What a call has besides its body.
+pub struct Call<'a> {
+    pub state: &'a mut State,
+    /// The number of the policy that the call is about.
+    pub slot: usize,
+    pub disk: Option<&'a dyn Disk>,
+}
+
+/// How a body and its answer are written: as JSON, or as a host's own values.
+pub trait Wire<'body> {
+    type Written;
+    fn read<T: Deserialize<'body>>(&self) -> Answer<T>;
+    fn write<T: Serialize>(&self, answer: &T) -> Answer<Self::Written>;
+}
+
+struct Json<'body>(&'body str);
+
+impl<'body> Wire<'body> for Json<'body> {
+    type Written = Vec<u8>;
+
+    fn read<T: Deserialize<'body>>(&self) -> Answer<T> {
+        serde_json::from_str(self.0).map_err(|error| error.to_string())
+    }
+
+    fn write<T: Serialize>(&self, answer: &T) -> Answer<Vec<u8>> {
+        serde_json::to_vec(answer).map_err(|error| error.to_string())
+    }
+}
+
+impl Call<'_> {
+    /// It is shared, so that a call can change the state while it holds the policy.
+    pub fn policy(&self) -> Answer<Rc<Policy>> {
+        self.state.policies.get(self.slot).cloned().flatten().ok_or_else(|| "there is no such policy".into())
+    }
+
+    /// The calls that every wire can carry.
+    pub fn over<'body, W: Wire<'body>>(&mut self, name: &str, wire: &W) -> Answer<W::Written> {
+        match name {
+            "compile" => wire.write(&policies::compile(self, wire.read()?)?),
+            "problems" => wire.write(&self.policy()?.problems()),
+            "decide" => wire.write(&requests::decide(self, wire.read()?)?),
+            "explain" => wire.write(&requests::explain(self, wire.read()?)?),
+            "fix" => wire.write(&requests::fix(self, wire.read()?)?),
+            "subject" => wire.write(&requests::subject(wire.read()?)),
+            "printable" => wire.write(&logs::printable(wire.read()?)),
+            "readValves" => wire.write(&valves::read(&wire.read()?)?),
+            "exportValves" => wire.write(&valves::export(wire.read()?)?),
+            "readRequests" => wire.write(&logs::read_requests(wire.read()?)),
+            "readLogEntry" => wire.write(&logs::read_entry(wire.read()?)?),
+            "startLearning" => wire.write(&logs::start_learning(self)),
+            "learn" => wire.write(&logs::learn(self, wire.read()?)?),
+            "suggestion" => wire.write(&logs::suggestion(self)?),
+            _ => Err(format!("there is no call named {name}")),
+        }
+    }
+
+    /// Any call, with JSON both ways. Those listed here are for JSON alone, which halves their code.
+    pub fn json(&mut self, name: &str, body: &mut [u8]) -> Answer<Vec<u8>> {
+        // The body of these two is the next bytes of a log.
+        match name {
+            "replayLog" => return Json("").write(&logs::replay_log(self, body)?),
+            "learnLog" => return Json("").write(&logs::learn_log(self, body)?),
+            _ => mend_surrogates(body),
+        }
+        let wire = Json(str::from_utf8(body).map_err(|_| "the body is not UTF-8")?);
+        match name {
+            "describe" => wire.write(&valves::describe()),
+            "release" => wire.write(&policies::release(self)),
+            "startReplay" => wire.write(&logs::start_replay(self)),
+            "replayTotals" => wire.write(self.state.replay.totals()),
+            _ => self.over(name, &wire),
+        }
+    }
+}
