@@ -1,24 +1,29 @@
 //! URLs and hosts, parsed as browsers parse them.
 
+mod international;
+
 use crate::text::Slices;
 use crate::value::hole;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
-use std::sync::OnceLock;
-use url::{Host, Url};
+use url::{Host, ParseError, Url};
 
 /// Names that only a local network resolves.
 const LOCAL_DOMAINS: &[&str] = &["localhost", "local", "localdomain", "internal", "lan", "home.arpa"];
 
-/// The host's own URL parser, which gives a URL back in ASCII. Without one, an international name is not valid.
-pub static TO_ASCII: OnceLock<fn(&str) -> Option<String>> = OnceLock::new();
-
-/// `^` is valid anywhere but in a host, so the first parse tells whether the host is plain ASCII.
 fn parse(url: &str) -> Option<Url> {
-    let is_odd = |character: char| !character.is_ascii() || character == '%';
-    let has_plain_host =
-        url.is_ascii() && !url.contains('%') || Url::parse(&url.replace(is_odd, "^")).is_ok();
-    if has_plain_host { Url::parse(url).ok() } else { Url::parse(&TO_ASCII.get()?(url)?).ok() }
+    match Url::parse(url) {
+        Err(ParseError::IdnaError) => parse_international(url),
+        parsed => parsed.ok(),
+    }
+}
+
+/// The parser has no Unicode tables, so it gets the host in ASCII.
+fn parse_international(url: &str) -> Option<Url> {
+    let rest = url.split_once(':')?.1.trim_start_matches(['/', '\\']);
+    let host = rest.split(['/', '\\', '?', '#']).next()?.rsplit('@').next()?.split(':').next()?;
+    let (place, ascii) = (url.locate(host)?, international::to_ascii(host)?);
+    Url::parse(&[url.before(place.start), &ascii, url.after(place.end)].concat()).ok()
 }
 
 /// What a word of `curl`, `wget` or `git` points at.
@@ -102,9 +107,8 @@ impl Target {
 
 /// One spelling for each host: no final dot, and IPv4 for an IPv4-mapped address.
 pub fn parse_host(text: &str) -> Option<Host> {
-    let international = || Some(parse(&format!("http://{text}/"))?.host()?.to_owned());
-    let is_international = !text.is_ascii() || text.contains('%');
-    Some(match if is_international { international()? } else { Host::parse(text).ok()? } {
+    let host = Host::parse(text).ok().or_else(|| Host::parse(&international::to_ascii(text)?).ok())?;
+    Some(match host {
         Host::Domain(name) if name.ends_with('.') => Host::parse(name.trim_end_matches('.')).ok()?,
         Host::Ipv6(address) => address.to_ipv4_mapped().map_or(Host::Ipv6(address), Host::Ipv4),
         host => host,

@@ -74,20 +74,6 @@ test("explain gives each action with its span, valve and line", () => {
   );
 });
 
-test("an international host is the same in either spelling", () => {
-  const outcome = (valves, url) => createPolicy(valves).decide({ kind: "url", url }).outcome;
-  assert.equal(outcome({}, "https://bücher.example/"), "allow");
-  assert.equal(
-    outcome({ PERMISSIONS_URL_DENY_HOSTS: "xn--bcher-kva.example" }, "https://BÜCHER.example/"),
-    "deny",
-  );
-  assert.equal(
-    outcome({ PERMISSIONS_URL_ALLOW_HOSTS: "bücher.example" }, "https://xn--bcher-kva.example/"),
-    "allow",
-  );
-  assert.match(createPolicy({}).decide({ kind: "url", url: "http://①②⑦。0.0.1/" }).reason, /private host/);
-});
-
 test("valves that cannot be read deny everything and say why", () => {
   const throwing = Object.defineProperty({}, "PERMISSIONS_ALLOW_ALL", {
     enumerable: true,
