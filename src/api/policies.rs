@@ -45,6 +45,10 @@ fn after_tilde(path: &str) -> Option<&str> {
     path.strip_prefix('~').filter(|rest| matches!(rest.byte(0), 0 | b'/' | b'\\'))
 }
 
+fn one_or_many(value: &Value) -> &[Value] {
+    value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice)
+}
+
 fn check_options(options: &Value) -> Answer<()> {
     let entries = match options {
         Value::Null => return Ok(()),
@@ -56,7 +60,12 @@ fn check_options(options: &Value) -> Answer<()> {
             let (name, known) = (excerpt(name), OPTIONS.join(", "));
             return Err(format!("`{name}` is not an option of a policy; the options are {known}"));
         }
-        if name != "userValves" && !value.is_string() && !value.is_null() {
+        let is_right = match name.as_str() {
+            "userValves" => true,
+            "valvesFile" => one_or_many(value).iter().all(Value::is_string),
+            _ => value.is_string(),
+        };
+        if !is_right && !value.is_null() {
             return Err(format!("the option `{name}` must be a path"));
         }
     }
@@ -64,14 +73,16 @@ fn check_options(options: &Value) -> Answer<()> {
 }
 
 fn places(options: &Value, process: &Process) -> Places {
-    let path = |name| Some(process.absolute(options.get(name)?.as_str().filter(|path| !path.is_empty())?));
-    let (workspace, home) = (path("workspace"), path("home").unwrap_or_else(|| "~".into()));
+    let path = |value: &Value| Some(process.absolute(value.as_str().filter(|path| !path.is_empty())?));
+    let workspace = options.get("workspace").and_then(path);
+    let home = options.get("home").and_then(path).unwrap_or_else(|| "~".into());
+    let valves_files = options.get("valvesFile").into_iter().flat_map(one_or_many).filter_map(path);
     Places {
         is_workspace_assumed: workspace.is_none(),
         workspace: workspace.unwrap_or_else(|| process.cwd.clone()),
         home: after_tilde(&home).map_or_else(|| home.clone(), |rest| [&process.home, rest].concat()),
         temp: process.temp.as_deref().filter(|path| !path.is_empty()).map(|path| process.absolute(path)),
-        special: Vec::from_iter(path("valvesFile").map(|path| Place { path, kind: PlaceKind::Protected })),
+        special: valves_files.map(|path| Place { path, kind: PlaceKind::Protected }).collect(),
     }
 }
 

@@ -1,9 +1,10 @@
 #!/usr/bin/env node
-import { parseArgs } from "node:util";
 import { printable, version } from "valvegate";
 import { check } from "./cli/check.js";
+import { EXIT, asksForHelp, parse, type Command } from "./cli/command.js";
 import { convert } from "./cli/export.js";
-import { EXIT, OPTIONS, USAGE, type Command } from "./cli/options.js";
+import { commandHelp, overview } from "./cli/help.js";
+import { print, warn } from "./cli/output.js";
 import { playground } from "./cli/playground.js";
 import { replay } from "./cli/replay.js";
 import { suggest } from "./cli/suggest.js";
@@ -12,31 +13,34 @@ const COMMANDS = new Map<string, Command>(
   Object.entries({ check, replay, suggest, export: convert, playground }),
 );
 
-async function main(): Promise<number> {
-  const { values, positionals } = parseArgs({ options: OPTIONS, allowPositionals: true });
-  const [name, ...operands] = positionals;
-  if (values.version || values.help || name === "help") {
-    console.log(values.version ? version : USAGE);
-    return EXIT.ok;
-  }
-  if (name === undefined) {
-    console.error(USAGE);
-    return EXIT.usage;
-  }
+function commandNamed(name: string): Command {
   const command = COMMANDS.get(name);
-  if (!command)
-    throw new Error(`unknown command "${name}"; the commands are ${[...COMMANDS.keys()].join(", ")}`);
-  return command(values, operands);
+  if (command) return command;
+  const names = [...COMMANDS.keys()].join(", ");
+  throw new Error(`unknown command "${name}"; the first argument must be one of ${names}`);
 }
 
-// A reader such as `head` may stop listening. The exit code must still be the result's.
-process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-  if (error.code !== "EPIPE") throw error;
-});
+/** Exit code 0 also means "allowed", so help and the version only give it when nothing else was asked. */
+async function show(text: string, isAlone: boolean): Promise<number> {
+  await (isAlone ? print : warn)(`${text}\n`);
+  return isAlone ? EXIT.ok : EXIT.usage;
+}
+
+async function main([name, ...args]: string[]): Promise<number> {
+  if (name === undefined) return show(overview(COMMANDS), false);
+  if (name === "-v" || name === "--version") return show(version, args.length === 0);
+  if (name === "help" || asksForHelp(name)) {
+    const [topic] = args;
+    return show(topic ? commandHelp(topic, commandNamed(topic)) : overview(COMMANDS), args.length <= 1);
+  }
+  const command = commandNamed(name);
+  if (args.length === 1 && asksForHelp(args[0])) return show(commandHelp(name, command), true);
+  return command.run(parse(name, command, args));
+}
 
 try {
-  process.exitCode = await main();
+  process.exitCode = await main(process.argv.slice(2));
 } catch (error) {
-  console.error(`valvegate: ${printable((error as Error).message)}`);
   process.exitCode = EXIT.usage;
+  await warn(`valvegate: ${printable((error as Error).message)}\n`).catch(() => {});
 }

@@ -5,6 +5,14 @@ import { CallError } from "./engine.js";
 const DEPTH = 6;
 const MOST_VALUES = 65_536;
 
+/** Inherited fields count too, such as a class's getters, but not its methods or what every object has. */
+function fieldNames(object: Record<string, unknown>): string[] {
+  const own = Object.getOwnPropertyNames(object).filter((name) => name !== "__proto__");
+  const parent = Object.getPrototypeOf(object);
+  if (parent === null || Object.getPrototypeOf(parent) === null) return own;
+  return [...own, ...fieldNames(parent).filter((name) => typeof object[name] !== "function")];
+}
+
 /**
  * A copy that JSON could hold. Anything else becomes `{}`, which no field takes, and so does what lies too deep.
  * Just enough of a string longer than `limit` is kept to be refused for its size.
@@ -21,7 +29,7 @@ export function plain(whole: unknown, limit: number): unknown {
     if (Array.isArray(value)) return Array.from(value, (item) => copy(item, depth + 1));
     const object: Record<string, unknown> = {};
     const fields = (value instanceof Map ? Object.fromEntries(value) : value) as Record<string, unknown>;
-    for (const key in fields) if (key !== "__proto__") object[key] = copy(fields[key], depth + 1);
+    for (const key of fieldNames(fields)) object[key] = copy(fields[key], depth + 1);
     return object;
   }
 

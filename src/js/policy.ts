@@ -41,9 +41,9 @@ function ask<T>(handle: Handle, name: string, request: unknown, context?: Contex
 /** The command of a shell request that has no other field. */
 function bareCommand(request: unknown): unknown {
   if (!isObject(request) || request.kind !== "shell") return undefined;
-  let fields = 0;
-  for (const _ in request) fields++;
-  return fields === 2 ? (request.fullCommandText ?? request.command) : undefined;
+  const isBare =
+    Object.getPrototypeOf(request) === Object.prototype && Object.getOwnPropertyNames(request).length === 2;
+  return isBare ? (request.fullCommandText ?? request.command) : undefined;
 }
 
 function decide(handle: Handle, request: unknown, context?: Context): Decision {

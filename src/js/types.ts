@@ -106,8 +106,8 @@ export interface PolicyOptions {
   home?: string;
   /** A user's own valves, which can only tighten. */
   userValves?: Valves | string | null;
-  /** The file that the valves came from. It is protected from writes. */
-  valvesFile?: string;
+  /** The file or files that the valves came from. They are protected from writes. */
+  valvesFile?: string | readonly string[];
 }
 
 export interface Policy {

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
+import { existsSync, openSync, readFileSync, symlinkSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createPolicy, version } from "valvegate";
@@ -17,6 +17,8 @@ const cwd = scratch({
   "broken.json": '{ "PERMISSIONS_SHELL_ALOW_PATTERN": "^ls" }',
   "tokens.env": "GH_TOKEN=ghp_secret",
   "latin1.env": Buffer.from("PERMISSIONS_DENY_PATHS=caf\xe9/", "latin1"),
+  "utf16.env": Buffer.from("\ufeffPERMISSIONS_ALLOW_WRITE=true\r\n", "utf16le"),
+  "utf16.jsonl": Buffer.from('\ufeff{"command":"ls"}\r\n', "utf16le"),
   "log.jsonl": lines(
     '\ufeff{"command":"ls","expect":"allow"}',
     {
@@ -43,6 +45,11 @@ const withValves = (command, args = [], input) =>
 test("help and version", () => {
   assert.match(valvegate(["--help"]).stdout, /^Usage: valvegate/);
   assert.equal(valvegate(["--version"]).stdout, `${version}\n`);
+  for (const name of ["check", "replay", "suggest", "export", "playground"]) {
+    const { status, stdout } = valvegate([name, "--help"]);
+    assert.deepEqual([status, stdout.split(" ", 3).join(" ")], [0, `Usage: valvegate ${name}`]);
+    assert.equal(stdout.includes("--port"), name === "playground");
+  }
 });
 
 test("check exits with the outcome and says why", () => {
@@ -82,7 +89,21 @@ test("usage errors and unreadable input exit with 2 and the cause", () => {
     [["check", "--preset", "constructor", "ls"], /unknown preset/],
     [["check", "--valves", "absent.json", "ls"], /absent\.json: ENOENT/],
     [["check", "--valves", "tokens.env", "ls"], /no valves found/],
-    [["check", "--valves", "latin1.env", "ls"], /not valid for encoding utf-8/],
+    [["check", "--valves", "latin1.env", "ls"], /save it as UTF-8/],
+    [["check", "--valves", "utf16.env", "ls"], /UTF-16.*save it as UTF-8/],
+    [["replay", "--preset", "safe", "utf16.jsonl"], /UTF-16; save it as UTF-8/],
+    [["check", "--preset", "safe", "rm", "-v", "a"], /-v is not an option of check.*in quotes/],
+    [["check", "--preset", "safe", "rm", "-h"], /in quotes/],
+    [["check", "--preset", "safe", "--help"], /no other arguments/],
+    [["check", "--preset", "safe", "--version"], /not an option of check/],
+    [["check", "--preset", "safe", "ls", "a", "--json"], /in quotes/],
+    [["--version", "check", "rm"], /\d/],
+    ...["", " \n", "-", "--"].map((text) => [["check", "--preset", "safe", text], /command is empty/]),
+    [["check", "--valves", "valves.env", "--valves", "broken.json", "ls"], /--valves is given twice/],
+    [["check", "--preset", "safe", "--user-valves", "", "ls"], /needs a value/],
+    [["check", "--preset", "safe", "--format", "env", "ls"], /not an option of check/],
+    [["playground", "--preset", "safe"], /not an option of playground/],
+    [["playground", "--port", "http"], /must be a number/],
     [["check", "--preset", "safe", "echo", "a; b"], /one argument/],
     [["replay", "--preset", "safe", "."], /EISDIR/],
     [["replay", "--preset", "safe"], /log is empty/],
@@ -133,6 +154,57 @@ test("suggest prints valves, and says what it left out", () => {
   );
   assert.deepEqual(outcomes, ["allow", "allow", "deny", "deny", "deny"]);
   assert.match(stderr, /left out.*deletes.*`rm a`\nleft out.*inline code.*\nleft out.*a person/);
+});
+
+test("check looks at the disk", () => {
+  symlinkSync(".env", join(cwd, "notes.txt"));
+  assert.match(valvegate(["check", "--preset", "safe", "cat notes.txt"]).stdout, /^deny.*credential/);
+});
+
+test("a line with a misspelt expect is a bad line", () => {
+  const keys = ["expected", "Expect", "except", "expct", "exepct", "expect ", "xpect"];
+  const log = lines(...keys.map((key) => ({ command: "ls", [key]: "deny" })), { command: "ls", exec: 1 });
+  const { status, stdout } = withValves("replay", [], log);
+  assert.deepEqual([status, stdout.match(/must be spelt `expect`/g).length], [2, keys.length]);
+  assert.match(stdout, /^1 request/m);
+});
+
+test("replay stops reading while its own reader is slow", async (t) => {
+  const child = spawn(process.execPath, [cli, "replay", "--preset", "safe"]);
+  t.after(() => child.kill());
+  const batch = `${JSON.stringify({ command: "id", expect: "allow" })}\n`.repeat(2000);
+  const isTaken = () =>
+    new Promise((resolve) => {
+      child.stdin.write(batch, () => resolve(true));
+      setTimeout(resolve, 1000, false).unref();
+    });
+  child.stdin.on("error", () => {}).write(batch);
+  await once(child.stdout, "readable");
+  let batches = 0;
+  while (batches < 100 && (await isTaken())) batches++;
+  assert.ok(batches < 100);
+});
+
+test("a full disk is an error with its cause", { skip: !existsSync("/dev/full") }, () => {
+  for (const args of [["export"], ["check", "ls"], ["replay", "log.jsonl"], ["suggest", "log.jsonl"]]) {
+    const stdio = ["ignore", openSync("/dev/full", "w"), "pipe"];
+    const { status, stderr } = spawnSync(process.execPath, [cli, ...args, "--preset", "safe"], {
+      cwd,
+      stdio,
+    });
+    assert.equal(status, 2);
+    assert.match(String(stderr), /valvegate: standard output cannot be written: ENOSPC.*\n$/);
+  }
+});
+
+test("suggest fails on a bad line, and keeps its valves within the limits", () => {
+  assert.equal(withValves("suggest", ["log.jsonl"]).status, 2);
+  const name = (index) => `task-${index.toString(26).replace(/\d/g, (digit) => "qrstuvwxyz"[digit])}`;
+  const log = Array.from({ length: 6000 }, (_, index) => ({ command: `npm run ${name(index)}` }));
+  const { status, stdout } = withValves("suggest", [], lines(...log, { command: "x".repeat(40_000) }));
+  const policy = createPolicy(stdout);
+  assert.deepEqual([status, policy.problems.filter(({ severity }) => severity === "error")], [0, []]);
+  assert.equal(policy.decide({ kind: "shell", ...log.at(-1) }).outcome, "allow");
 });
 
 test("export prints the same valves in another format", () => {

@@ -4,6 +4,7 @@ mod patterns;
 
 use crate::action::{Action, Approval, Effect};
 use crate::decision::{Outcome, Verdict, Why};
+use crate::limits::{PATTERN_BYTES, VALVE_BYTES};
 use crate::paths::path;
 use crate::policy::Policy;
 use crate::programs::{Language, Risk};
@@ -226,10 +227,20 @@ impl Learner {
         }
     }
 
-    pub fn finish(self, policy: &Policy) -> Suggestion {
+    pub fn finish(mut self, policy: &Policy) -> Suggestion {
         let mut added = patterns::merge(self.added);
         let mut valves = policy.valves().clone();
-        added.retain(|one| valves.add(one.valve, &one.line));
+        let mut too_long =
+            LeftOut { why: "its line would be past a limit of the valve", example: String::new(), count: 0 };
+        added.retain(|one| {
+            let room = valves.text(one.valve).map_or(0, |text| VALVE_BYTES - text.len());
+            let fits = one.line.len() < room.min(PATTERN_BYTES);
+            if !fits {
+                (too_long.example, too_long.count) = (excerpt(&one.line), too_long.count + one.count);
+            }
+            fits && valves.add(one.valve, &one.line)
+        });
+        self.left_out.extend(Some(too_long).filter(|lines| lines.count > 0));
         Suggestion { valves, added, left_out: self.left_out }
     }
 }

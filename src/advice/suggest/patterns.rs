@@ -2,6 +2,7 @@
 
 use super::Added;
 use crate::action::{Approval, Layer, Mark, Run};
+use crate::limits::PATTERN_BYTES;
 use crate::programs::variables::{Influence, influence};
 use crate::programs::{Language, Program, Risk, Role, Syntax, UNKNOWN, Usage, Use, system_name};
 use crate::text::Slices;
@@ -182,12 +183,12 @@ pub fn merge(lines: Vec<Added>) -> Vec<Added> {
         let place = (is_plain && one.valve == Valve::ShellAllowPattern)
             .then(|| *places.entry(start.into()).or_insert(merged.len()));
         match place.and_then(|place| merged.get_mut(place)) {
-            Some(group) => {
+            Some(group) if group.line.len() + one.line.len() < PATTERN_BYTES => {
                 let words = group.line.after(start.len()).trim_matches(['(', ')']);
                 group.line = format!("{start}({words}|{})", one.line.after(start.len()));
                 group.count += one.count;
             }
-            None => merged.push(one),
+            _ => merged.push(one),
         }
     }
     merged

@@ -3,6 +3,23 @@ import { printable, type Outcome, type Policy, type Problem } from "valvegate";
 
 const COLOURS = { allow: 32, ask: 33, deny: 31, warning: 33, error: 31, dim: 2 } as const;
 
+/** Waits until the text is taken, so that a slow reader does not make it pile up in memory. */
+function write(stream: WriteStream, name: string, text: string): Promise<void> {
+  // The callback gets the same error.
+  if (stream.listenerCount("error") === 0) stream.on("error", () => {});
+  return new Promise((resolve, reject) => {
+    stream.write(text, (error?: NodeJS.ErrnoException | null) => {
+      // A reader such as `head` may stop listening. The exit code must still be the result's.
+      if (!error || error.code === "EPIPE" || error.code === "ERR_STREAM_DESTROYED") resolve();
+      else reject(new Error(`${name} cannot be written: ${error.message}`));
+    });
+  });
+}
+
+export const print = (text: string): Promise<void> => write(process.stdout, "standard output", text);
+export const warn = (text: string): Promise<void> => write(process.stderr, "standard error", text);
+export const lines = (texts: string[]): string => texts.map((text) => `${text}\n`).join("");
+
 /** Colour only on a terminal that wants it. */
 export function paint(
   style: keyof typeof COLOURS,
@@ -32,20 +49,21 @@ export function describeProblem(
 }
 
 /** A decision made with broken valves should not look like the intended one. */
-export function warnAboutErrors(policy: Policy): void {
-  for (const problem of policy.problems) {
-    if (problem.severity === "error") console.error(describeProblem(problem, process.stderr));
-  }
+export async function warnAboutErrors(policy: Policy): Promise<void> {
+  const errors = policy.problems.filter((problem) => problem.severity === "error");
+  if (errors.length > 0) await warn(lines(errors.map((error) => describeProblem(error, process.stderr))));
 }
 
 /** A line on a terminal's stderr that says how far a long run is. */
 export class Progress {
   #next = Date.now() + 500;
   #isShown = false;
+  #bytes = 0;
 
-  update(lines: number): void {
+  add(bytes: number): void {
+    this.#bytes += bytes;
     if (!process.stderr.isTTY || Date.now() < this.#next) return;
-    process.stderr.write(`\r${count(lines, "line")} read`);
+    process.stderr.write(`\r${(this.#bytes / 1e6).toFixed(1)} MB of the log read`);
     [this.#next, this.#isShown] = [Date.now() + 200, true];
   }
 

@@ -1,8 +1,8 @@
-import { once } from "node:events";
-import { readFile } from "node:fs/promises";
+import type { Server } from "node:http";
 import type { AddressInfo } from "node:net";
-import { EXIT, type Command } from "./options.js";
-import { json } from "./output.js";
+import { fs, load } from "../builtins.js";
+import { EXIT, JSON_OPTION, type Command } from "./command.js";
+import { json, print } from "./output.js";
 
 /** The page's saved work belongs to its address, so the port stays the same when it can. */
 const USUAL_PORT = 7483;
@@ -14,23 +14,39 @@ const FILES = {
   "valvegate.wasm": "application/wasm",
 };
 
-export const playground: Command = async (options) => {
+function pageServer(): Server {
   const routes = new Map<string, { type: string; body: Buffer }>();
-  for (const [name, type] of Object.entries(FILES)) {
-    routes.set(`/${name}`, { type, body: await readFile(new URL(name, import.meta.url)) });
-  }
-  const { createServer } = await import("node:http");
-  const server = createServer((request, response) => {
+  for (const [name, type] of Object.entries(FILES))
+    routes.set(`/${name}`, { type, body: fs.readFileSync(new URL(name, import.meta.url)) });
+  const { createServer }: typeof import("node:http") = load("node:http");
+  return createServer((request, response) => {
     const [path = ""] = (request.url ?? "").split("?");
     const file = routes.get(path === "/" ? "/index.html" : path);
     if (file)
       response.writeHead(200, { "content-type": file.type, "cache-control": "no-cache" }).end(file.body);
     else response.writeHead(404).end();
   });
-  const listen = (port: number): Promise<unknown> => once(server.listen(port, HOST), "listening");
-  if (options.port === undefined) await listen(USUAL_PORT).catch(() => listen(0));
-  else await listen(Number(options.port));
-  const url = `http://${HOST}:${(server.address() as AddressInfo).port}/`;
-  console.log(options.json ? json({ url }) : `The playground is at ${url}`);
-  return EXIT.ok;
+}
+
+export const playground: Command = {
+  summary: "Serve the playground on this machine",
+  usage: ["[--port PORT]"],
+  details: `Serves the page on ${HOST} and prints its address.`,
+  options: {
+    port: { value: "PORT", help: `The port (default: ${USUAL_PORT}, or a free one)` },
+    ...JSON_OPTION,
+  },
+
+  async run({ values: { port }, switches, operands }) {
+    if (operands.length > 0) throw new Error("playground takes no operands");
+    if (port !== undefined && !(/^\d+$/.test(port) && Number(port) <= 65_535))
+      throw new Error("--port must be a number from 0 to 65535");
+    const server = pageServer();
+    const { once }: typeof import("node:events") = load("node:events");
+    const listen = (number: number): Promise<unknown> => once(server.listen(number, HOST), "listening");
+    await (port === undefined ? listen(USUAL_PORT).catch(() => listen(0)) : listen(Number(port)));
+    const url = `http://${HOST}:${(server.address() as AddressInfo).port}/`;
+    await print(`${switches.has("json") ? json({ url }) : `The playground is at ${url}`}\n`);
+    return EXIT.ok;
+  },
 };

@@ -1,34 +1,35 @@
 import { printable } from "valvegate";
-import { policyFor } from "./input.js";
+import { EXIT, JSON_OPTION, type Command } from "./command.js";
+import { POLICY_OPTIONS, policyFor } from "./input.js";
 import { readLog } from "./log.js";
-import { EXIT, type Command } from "./options.js";
-import { Progress, count, json, warnAboutErrors } from "./output.js";
+import { count, json, lines, print, warn, warnAboutErrors } from "./output.js";
 
-export const suggest: Command = async (options, operands) => {
-  const policy = await policyFor(options);
-  warnAboutErrors(policy);
-  const [learner, progress] = [policy.learner(), new Progress()];
-  let [requests, refusedByPerson] = [0, 0];
-  await readLog(operands, {
-    onEntry({ request, expect, answer }) {
-      requests++;
-      if (answer === false || (expect && expect !== "allow")) refusedByPerson++;
-      else learner.learn(request);
-    },
-    onBadLine(cause, line) {
-      progress.clear();
-      console.error(`line ${line}: unreadable: ${cause}`);
-    },
-    progress,
-  });
-  if (requests === 0) throw new Error("the log holds no request");
-  const { valves, added, leftOut } = learner.finish();
-  console.log(json(valves, 2));
-  for (const { valve, line, count: uses } of added)
-    console.error(`added to ${valve} (${count(uses, "use")}): ${printable(line)}`);
-  for (const { why, example, count: uses } of leftOut)
-    console.error(`left out (${count(uses, "use")}): ${why}, as in \`${example}\``);
-  if (refusedByPerson > 0)
-    console.error(`left out (${count(refusedByPerson, "use")}): a person or an \`expect\` said no`);
-  return EXIT.ok;
+export const suggest: Command = {
+  summary: "Print valves that would have approved a log's routine work",
+  usage: ["--valves FILE [LOG]"],
+  details: `Prints the valves with their additions as JSON, and says on standard error what it added and left out.
+With no LOG, or with -, it reads standard input.`,
+  options: { ...POLICY_OPTIONS, ...JSON_OPTION },
+
+  async run({ values, operands }) {
+    const policy = await policyFor(values);
+    await warnAboutErrors(policy);
+    const learner = policy.learner();
+    let badLines = 0;
+    for await (const findings of readLog(operands, learner)) {
+      badLines += findings.length;
+      await warn(lines(findings.map(({ line, reason }) => `line ${line}: unreadable: ${reason}`)));
+    }
+    const { valves, added, leftOut } = learner.finish();
+    await print(`${json(valves, 2)}\n`);
+    await warn(
+      lines([
+        ...added.map((one) => `added to ${one.valve} (${count(one.count, "use")}): ${printable(one.line)}`),
+        ...leftOut.map(
+          (one) => `left out (${count(one.count, "use")}): ${one.why}, as in \`${one.example}\``,
+        ),
+      ]),
+    );
+    return badLines > 0 ? EXIT.usage : EXIT.ok;
+  },
 };
