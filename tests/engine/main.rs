@@ -7,6 +7,7 @@
     clippy::unwrap_used
 )]
 
+mod awk;
 mod bash;
 mod cases;
 mod files;
