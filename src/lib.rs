@@ -19,6 +19,7 @@ pub mod pattern;
 pub mod policy;
 pub mod programs;
 pub mod request;
+pub mod session;
 pub mod shell;
 pub mod text;
 mod trace;

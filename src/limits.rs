@@ -22,6 +22,20 @@ pub const FILE_BYTES: usize = 8 << 20;
 pub const LOG_LINE_BYTES: usize = 8 << 20;
 /// The steps of one decision. A step is about the work of looking at one byte.
 pub const STEPS: usize = 40_000_000;
+/// The sessions that are kept, and for each its recent calls, its shells and the approvals that last.
+pub const SESSIONS: usize = 1000;
+pub const SESSION_CALLS: usize = 64;
+pub const SESSION_SHELLS: usize = 64;
+pub const SESSION_APPROVALS: usize = 256;
+/// The directories that one shell may be in, before it counts as being anywhere.
+pub const SHELL_DIRECTORIES: usize = 64;
+/// A project's instruction files, with all that they pull in.
+pub const INSTRUCTION_FILES: usize = 10_000;
+/// The glob that leaves guarded files out of a search tool's call, and the folders that it lists file by file.
+pub const NARROWED_GLOB_BYTES: usize = 100_000;
+pub const NARROWED_FOLDERS: usize = 500;
+/// The files that the sandbox's paths are worked out from, apart from dependencies.
+pub const SANDBOX_FILES: usize = 500_000;
 /// How much of a request a reason quotes.
 pub const QUOTED_BYTES: usize = 120;
 

@@ -114,13 +114,14 @@ pub struct Context<'a> {
 }
 
 /// A file or folder that the host knows to be special. The innermost place around a path counts.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq, Eq, Deserialize)]
 pub struct Place {
     pub path: String,
     pub kind: PlaceKind,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum PlaceKind {
     /// The agent's own notes for this session, which are free to read and write.
     Notes,

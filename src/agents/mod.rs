@@ -1,3 +1,6 @@
 //! Each agent's own events and replies.
 
 pub mod copilot;
+pub mod fields;
+pub mod files;
+pub mod ruling;

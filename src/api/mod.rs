@@ -6,11 +6,13 @@
 pub mod logs;
 pub mod policies;
 pub mod requests;
+pub mod session;
 pub mod valves;
 
 use crate::disk::Disk;
 use crate::log::{learn::Lesson, replay::Replay};
 use crate::policy::Policy;
+use crate::session::Sessions;
 use crate::text::mend_surrogates;
 use serde::{Deserialize, Serialize};
 use std::rc::Rc;
@@ -25,6 +27,7 @@ pub struct State {
     policies: Vec<Option<Rc<Policy>>>,
     lesson: Lesson,
     replay: Replay,
+    sessions: Sessions,
 }
 
 /// What a call has besides its body.
@@ -71,6 +74,7 @@ impl Call<'_> {
             "explain" => wire.write(&requests::explain(self, wire.read()?)?),
             "fix" => wire.write(&requests::fix(self, wire.read()?)?),
             "subject" => wire.write(&requests::subject(wire.read()?)),
+            "reply" => wire.write(&session::reply(&wire.read()?)),
             "printable" => wire.write(&logs::printable(wire.read()?)),
             "readValves" => wire.write(&valves::read(&wire.read()?)?),
             "exportValves" => wire.write(&valves::export(wire.read()?)?),
@@ -93,6 +97,8 @@ impl Call<'_> {
         }
         let wire = Json(str::from_utf8(body).map_err(|_| "the body is not UTF-8")?);
         match name {
+            "session" => wire.write(&session::step(self, wire.read()?)?),
+            "sandbox" => wire.write(&session::sandbox(self, wire.read()?)?),
             "describe" => wire.write(&valves::describe()),
             "release" => wire.write(&policies::release(self)),
             "startReplay" => wire.write(&logs::start_replay(self)),

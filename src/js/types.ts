@@ -42,6 +42,8 @@ export interface PermissionRequest {
   shellType?: string;
   /** `read` */
   path?: string;
+  /** `read`: a search tool's call, with globs as for `rg --glob`. `path` is then its first root. */
+  search?: { roots: readonly string[]; globs?: readonly string[]; namesOnly?: boolean };
   /** `write` */
   fileName?: string;
   fileEdits?: readonly unknown[];

@@ -90,6 +90,11 @@ impl Policy {
         &self.admin.valves
     }
 
+    /// The admin's valves, and then those with the user's on top. Each must approve a request.
+    pub fn layers(&self) -> impl Iterator<Item = &Valves> {
+        [&self.admin].into_iter().chain(self.user.as_ref().map(|(rules, _)| rules)).map(|rules| &rules.valves)
+    }
+
     pub fn places(&self) -> &Places {
         &self.places
     }

@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createPolicy, presets, readLogEntry } from "valvegate";
-import { disk, guard, toReply } from "valvegate/copilot";
+import { guard, toReply } from "valvegate/copilot";
 import { root } from "../../scripts/tools.ts";
 import { scratch } from "./app.js";
 
@@ -114,7 +114,7 @@ test("the file tools of other models and systems are judged", async () => {
   assert.equal(await hook("rg", { pattern: "A", glob: "!.env" }), true);
   assert.equal(await hook("powershell", { command: "ls" }), false);
   assert.equal(await hook("write_powershell", { input: "ls\n" }), false);
-  assert.equal(await hook("constructor", {}), true);
+  assert.equal(await hook("constructor", {}), false);
 });
 
 test("a search is refused when it is aimed at a denied folder, not for listing names", async () => {
@@ -205,7 +205,7 @@ test("a host that the runtime finds in a command is held to the host lists", asy
 
 test("valves that tighten between the hook and the handler apply", async () => {
   let policy = createPolicy(presets.trusted);
-  const live = { decide: (...args) => policy.decide(...args) };
+  const live = new Proxy(policy, { get: (_, name) => policy[name] });
   const { hooks, onPermissionRequest } = guard(live, { onDecision() {} });
   await hooks.onPreToolUse({
     toolName: "bash",
@@ -335,31 +335,6 @@ test("by default each denial is one clean line on stderr", async (t) => {
   const lines = mock.calls.map((call) => call.arguments.join());
   assert.equal(lines.length, 2);
   for (const line of lines) assert.match(line, /^valvegate: denied: [^\p{Cc}\u2028]+$/u);
-});
-
-test("links are followed as the kernel follows them", () => {
-  const folder = scratch({
-    "deep/inner/file": "",
-    inner: { link: "deep/inner" },
-    dangling: { link: "inner/../new" },
-    loop: { link: "loop" },
-  });
-  for (const [path, real] of [
-    ["inner/file", "deep/inner/file"],
-    ["inner/../x", "deep/x"],
-    ["inner/not/yet", "deep/inner/not/yet"],
-    ["dangling", "deep/new"],
-    ["missing/../inner", "deep/inner"],
-    ["inner/file/x", "deep/inner/file/x"],
-    ["loop/x", "loop/x"],
-    ["nul\0", "nul\0"],
-  ]) {
-    assert.equal(disk.resolve(`${folder}/${path}`), join(folder, real));
-  }
-  assert.deepEqual(
-    ["inner", "inner/file", "loop"].map((name) => disk.isDirectory(join(folder, name))),
-    [true, false, false],
-  );
 });
 
 test("the usual redirects stay free with a real disk", async () => {

@@ -224,7 +224,7 @@ for (const dialect of ["current", "legacy"]) {
           answers[(dialect === "legacy" ? JSON.parse(toolArgs) : toolArgs).command],
         onPostToolUse: ({ toolName }) => void finished.push(toolName),
       };
-      const project = agent.project(safe, { hooks, ...person(false) });
+      const project = agent.project(safe, { hooks, onAsk: () => false });
       const told = await project.play(Object.keys(answers).map((command) => bash(command)));
       assert.deepEqual(["a", "b", "c"].filter(project.has), []);
       assert.match(told[2], /^instead!x/);

@@ -1,3 +1,13 @@
-//! GitHub Copilot's runtime.
+//! GitHub Copilot's runtime, behind its SDKs and its command line.
 
+pub mod home;
+pub mod instructions;
+mod lsp;
+pub mod mcp;
+pub mod reply;
 pub mod request;
+pub mod runtime;
+pub mod sandbox;
+mod search;
+pub mod terminal;
+pub mod tools;

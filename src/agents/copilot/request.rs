@@ -1,8 +1,10 @@
 //! Copilot's permission request, which is also the request of the public API and of decision logs.
 
+use super::mcp;
+use crate::agents::fields::Fields;
 use crate::request::{LEAVES_SANDBOX, Request, RequestKind, SearchRequest, Tool};
 use crate::text::Slices;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 /// The kinds that have no valve of their own.
@@ -12,7 +14,7 @@ const OTHER_KINDS: &str =
 /// The fields that bear on a decision. The rest of a request are hints.
 ///
 /// A field may hold any value, so that a wrong type gets a denial that names the field.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct PermissionRequest {
     pub kind: Value,
@@ -32,6 +34,11 @@ pub struct PermissionRequest {
     pub environment_variables: Value,
     pub managed_approval_required: Value,
     pub request_sandbox_bypass: Value,
+    /// A search tool's call: `{ roots, globs, namesOnly }`.
+    pub search: Value,
+    /// What the model says that a command is for, and a tool's arguments. They are only shown.
+    pub intention: Value,
+    pub args: Value,
 }
 
 /// The error is why the request is malformed.
@@ -70,9 +77,66 @@ fn search(path: &str) -> SearchRequest<'_> {
     }
 }
 
+/// The runtime's search tools run ripgrep with `--hidden`.
+fn tool_search(search: &Value) -> Read<SearchRequest<'_>> {
+    const NO_TEXT: &str = "its `search` needs a list of `roots`, and may have a list of `globs`";
+    let texts = |field: &str| -> Read<Vec<&str>> {
+        items(&search[field], NO_TEXT)?.iter().map(|item| text(item, NO_TEXT)).collect()
+    };
+    Ok(SearchRequest {
+        roots: Some(texts("roots")?).filter(|roots| !roots.is_empty()).ok_or(NO_TEXT)?,
+        globs: texts("globs")?,
+        shows_contents: search["namesOnly"] != true,
+        skips_hidden: false,
+        obeys_ignore_files: true,
+    })
+}
+
 impl PermissionRequest {
+    pub fn of_kind(kind: &str) -> Self {
+        Self { kind: kind.into(), ..Self::default() }
+    }
+
     pub fn shell(command: &str) -> Self {
-        Self { kind: "shell".into(), full_command_text: command.into(), ..Self::default() }
+        Self { full_command_text: command.into(), ..Self::of_kind("shell") }
+    }
+
+    pub fn read(path: Value) -> Self {
+        Self { path, ..Self::of_kind("read") }
+    }
+
+    pub fn write(file_name: Value) -> Self {
+        Self { file_name, ..Self::of_kind("write") }
+    }
+
+    pub fn custom_tool(name: &str, args: Value) -> Self {
+        Self { tool_name: name.into(), args, ..Self::of_kind("custom-tool") }
+    }
+
+    /// The fields that are given, as a log holds them.
+    pub fn to_value(&self) -> Value {
+        serde_json::to_value(self).unwrap_or_default().without_nulls()
+    }
+
+    pub fn command_text(&self) -> Option<&str> {
+        either(&self.full_command_text, &self.command).as_str()
+    }
+
+    pub fn leaves_sandbox(&self) -> bool {
+        is_given(&self.request_sandbox_bypass)
+    }
+
+    pub fn needs_person(&self) -> bool {
+        self.leaves_sandbox() || is_given(&self.managed_approval_required)
+    }
+
+    /// This request, with the other's demands for a person.
+    pub fn with_demands_of(&self, other: &Self) -> Self {
+        Self {
+            managed_approval_required: other.managed_approval_required.clone(),
+            request_sandbox_bypass: other.request_sandbox_bypass.clone(),
+            ..self.clone()
+        }
     }
 
     /// Anything but an object gives a request with no `kind`.
@@ -84,7 +148,7 @@ impl PermissionRequest {
         let needs_person = if is_given(&self.managed_approval_required) {
             Some("a managed policy demands it")
         } else {
-            is_given(&self.request_sandbox_bypass).then_some(LEAVES_SANDBOX)
+            self.leaves_sandbox().then_some(LEAVES_SANDBOX)
         };
         Request {
             kind: self.read_kind().unwrap_or_else(|cause| RequestKind::Malformed { cause }),
@@ -101,6 +165,7 @@ impl PermissionRequest {
                 )?,
                 is_bash: !is_given(&self.shell_type) || self.shell_type == "bash",
             },
+            "read" if is_given(&self.search) => RequestKind::Search(tool_search(&self.search)?),
             "read" => match text(either(&self.path, &self.file_name), "it has no `path`")? {
                 path if is_given(&self.glob) => RequestKind::Search(search(path)),
                 path => RequestKind::Read { paths: self.paths(path)? },
@@ -144,8 +209,7 @@ impl PermissionRequest {
         match (kind, text(&self.tool_name, "it has no `toolName`")) {
             ("mcp", tool) => {
                 let (server, tool) = (text(&self.server_name, "it has no `serverName`")?, tool?);
-                let name = tool.strip_prefix(server).and_then(|rest| rest.strip_prefix('-')).unwrap_or(tool);
-                Ok(Tool::Mcp { server, name })
+                Ok(Tool::Mcp { server, name: mcp::without_server(tool, server).unwrap_or(tool) })
             }
             ("custom-tool", Ok(name)) => Ok(Tool::Custom { name }),
             _ => {

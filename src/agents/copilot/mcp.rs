@@ -1,0 +1,138 @@
+//! MCP tools. The hook knows one only as `server-tool`, where both parts may hold hyphens, other characters
+//! have become hyphens, and the whole is cut to 64 characters.
+
+use super::request::PermissionRequest;
+use crate::agents::ruling::{Judge, Ruling, strictest};
+use crate::decision::Outcome::{Allow, Deny};
+use crate::text::{Slices, excerpt};
+use crate::valves::Valve::{McpAllowPattern, McpAskPattern, McpDenyPattern};
+use serde_json::Value;
+
+const BUILT_IN_SERVER: &str = "github-mcp-server";
+const LONGEST_NAME: usize = 64;
+
+/// A call of a tool that the table does not have.
+pub struct OtherTool<'a> {
+    pub name: &'a str,
+    pub args: &'a Value,
+    /// The session's MCP servers, as far as the host knows them.
+    pub servers: &'a [String],
+}
+
+/// What can be said from a tool's name alone.
+pub struct Guess {
+    pub ruling: Ruling,
+    /// The true name could not change the outcome.
+    pub is_sure: bool,
+}
+
+/// What follows `server-` in the runtime's name for a tool.
+pub fn without_server<'a>(name: &'a str, server: &str) -> Option<&'a str> {
+    let mut rest = name.chars();
+    let is_kept = |character: char| character.is_ascii_alphanumeric() || character == '_';
+    let fits =
+        |wanted: char| rest.next().is_some_and(|found| found == wanted || found == '-' && !is_kept(wanted));
+    server.chars().all(fits).then(|| rest.as_str().strip_prefix('-'))?
+}
+
+fn is_cut(name: &str) -> bool {
+    name.len() >= LONGEST_NAME
+}
+
+pub fn may_be_mcp(name: &str) -> bool {
+    name.has(b'-') || is_cut(name)
+}
+
+fn has_patterns(judge: &Judge) -> bool {
+    judge.has_any(&[McpAllowPattern, McpAskPattern, McpDenyPattern])
+}
+
+fn cut_denial(request: PermissionRequest) -> Ruling {
+    let name = excerpt(request.tool_name.as_str().unwrap_or_default());
+    let reason = format!(
+        "`{name}` is cut to 64 characters, so it cannot be checked against the MCP patterns: tell the user to \
+         give its server a shorter name"
+    );
+    Ruling::denial(request, reason)
+}
+
+/// Judges the handler's request. Where the name is cut, the title is the tool's name unless the server set one.
+pub fn rule_request(judge: &Judge, mut request: PermissionRequest, title: &Value) -> Ruling {
+    if !request.tool_name.as_str().is_some_and(is_cut) || !has_patterns(judge) {
+        return judge.rule(request);
+    }
+    match (request.server_name.as_str(), title.as_str().filter(|title| !title.has(b' '))) {
+        (Some(server), Some(title)) => {
+            request.tool_name = [server, "-", title].concat().into();
+            judge.rule(request)
+        }
+        _ => cut_denial(request),
+    }
+}
+
+impl OtherTool<'_> {
+    pub fn as_custom(&self) -> PermissionRequest {
+        PermissionRequest::custom_tool(self.name, self.args.clone())
+    }
+
+    fn as_mcp(&self, server: &str, tool: &str) -> PermissionRequest {
+        PermissionRequest {
+            server_name: server.into(),
+            tool_name: [server, "-", tool].concat().into(),
+            args: self.args.clone(),
+            ..PermissionRequest::of_kind("mcp")
+        }
+    }
+
+    /// The request by the runtime's own list of tools, if the tool is in it.
+    pub fn look_up(&self, tools: &[Value]) -> Option<PermissionRequest> {
+        let tool = tools.iter().find(|tool| tool["name"] == self.name)?;
+        Some(match (tool["mcpServerName"].as_str(), tool["mcpToolName"].as_str()) {
+            (Some(server), Some(name)) => self.as_mcp(server, name),
+            _ => self.as_custom(),
+        })
+    }
+
+    /// The server and tool of each known server that fits the name.
+    fn known_readings(&self) -> Vec<(&str, &str)> {
+        let servers = self.servers.iter().map(String::as_str).chain([BUILT_IN_SERVER]);
+        servers.filter_map(|server| Some((server, without_server(self.name, server)?))).collect()
+    }
+
+    /// The name split at each hyphen. A name that was cut may be all server.
+    fn possible_readings(&self) -> Vec<(&str, &str)> {
+        let hyphens = (1..self.name.len().min(LONGEST_NAME)).filter(|&at| self.name.byte(at) == b'-');
+        let mut readings: Vec<_> =
+            hyphens.map(|at| (self.name.before(at), self.name.after(at + 1))).collect();
+        readings.extend(is_cut(self.name).then_some((self.name, "?")));
+        readings
+    }
+
+    /// The strictest ruling of all that the name may stand for.
+    pub fn guess(&self, judge: &Judge) -> Guess {
+        let known = self.known_readings();
+        let readings = if known.is_empty() { self.possible_readings() } else { known.clone() };
+        let rulings: Vec<Ruling> =
+            readings.iter().map(|(server, tool)| judge.rule(self.as_mcp(server, tool))).collect();
+        let by_deny_list = rulings.iter().find(|ruling| ruling.decision.valve == Some(McpDenyPattern));
+        let Some(chosen) = by_deny_list.or(strictest(&rulings)) else {
+            return Guess { ruling: judge.rule(self.as_custom()), is_sure: true };
+        };
+        let mut ruling = judge.rule(chosen.request.clone());
+
+        let is_exact = !is_cut(self.name) && matches!(readings.as_slice(), [(_, tool)] if !tool.has(b'-'));
+        let is_settled = is_exact || by_deny_list.is_some() || !has_patterns(judge);
+        // A custom tool that passes as an MCP tool is still judged when the runtime asks about it.
+        let fits_custom = || match ruling.decision.outcome {
+            Allow => true,
+            outcome => outcome == Deny && judge.rule(self.as_custom()).decision.outcome == Deny,
+        };
+        let is_sure = is_settled && (!known.is_empty() || fits_custom());
+        if !is_settled && is_cut(self.name) {
+            ruling = cut_denial(ruling.request);
+        } else if !is_settled && known.is_empty() {
+            ruling = ruling.hinted("its server's name is not known: the app can list it in `mcpServers`");
+        }
+        Guess { ruling, is_sure }
+    }
+}

@@ -1,0 +1,60 @@
+//! The runtime's own sandbox, set up so that a program can do no more than the valves let a command do.
+
+mod network;
+mod paths;
+
+use super::runtime::Sdk;
+use crate::agents::ruling::Judge;
+use crate::policy::Policy;
+use serde_json::{Value, json};
+
+/// The programs that a sandbox needs on Linux, each with its Debian package and whether it is for the network.
+const LINUX_PROGRAMS: &[(&str, &str, bool)] =
+    &[("bwrap", "bubblewrap", false), ("slirp4netns", "slirp4netns", true), ("iptables", "iptables", true)];
+
+/// Why this SDK or machine has no sandbox for these valves, if it has none.
+pub fn obstacle(
+    policy: &Policy,
+    sdk: &Sdk,
+    is_linux: bool,
+    is_installed: &dyn Fn(&str) -> bool,
+) -> Option<String> {
+    if !sdk.has_sandbox() {
+        let version = sdk.version.as_deref().unwrap_or("before 0.3.0");
+        return Some(format!("the Copilot SDK {version} has no sandbox: install 1.0.34 or later"));
+    }
+    let has_network = network::is_open(policy);
+    let missing: Vec<&str> = LINUX_PROGRAMS
+        .iter()
+        .filter(|(program, _, is_for_network)| {
+            is_linux && (has_network || !is_for_network) && !is_installed(program)
+        })
+        .map(|(_, package, _)| *package)
+        .collect();
+    let other_way = match missing.first()? {
+        &"bubblewrap" => "",
+        _ => ", or take the network away with PERMISSIONS_URL_DENY_HOSTS=*",
+    };
+    Some(format!("the sandbox needs what this machine lacks: install {}{other_way}", missing.join(" and ")))
+}
+
+/// The configuration for the files that are on the disk now.
+pub fn config(judge: &Judge) -> Result<Value, String> {
+    Ok(with_filesystem(judge.policy, paths::filesystem(judge)?))
+}
+
+/// For a session whose workspace is not known yet. It is replaced before the first tool runs.
+pub fn provisional_config(policy: &Policy) -> Value {
+    with_filesystem(policy, json!({ "readonlyPaths": ["."] }))
+}
+
+fn with_filesystem(policy: &Policy, filesystem: Value) -> Value {
+    json!({
+        "enabled": true,
+        "allowBypass": false,
+        "addCurrentWorkingDirectory": false,
+        // They are the app's own, and the runtime would restart them whenever the paths change.
+        "sandboxMcpServers": false,
+        "userPolicy": { "filesystem": filesystem, "network": network::rules(policy) },
+    })
+}

@@ -1,0 +1,223 @@
+//! The sandbox's paths. It takes no globs for what may be written, and no exceptions to a glob for what is
+//! hidden. So the policy is asked about the files that exist, and each change in its answers becomes a path.
+
+use crate::agents::files;
+use crate::agents::ruling::Judge;
+use crate::decision::{Decision, Outcome};
+use crate::disk::{Disk, FileKind, links};
+use crate::limits::{NESTING, SANDBOX_FILES};
+use crate::request::{PlaceKind, RequestKind, SearchRequest};
+use crate::text::Slices;
+use crate::valves::Valve::{self, DenyPaths, ReadOnlyPaths, ReadPaths, WritePaths};
+use serde_json::{Value, json};
+
+/// These are big, and are looked into only if they hold a guarded file.
+const DEPENDENCIES: &str = "node_modules .venv venv vendor target site-packages __pycache__";
+/// Git must write in its folder, but not to what makes it run programs.
+const GIT_SETTINGS: &str = "config config.worktree hooks info";
+/// Far enough for `~/.config/gh/hosts.yml`.
+const HOME_DEPTH: usize = 3;
+/// Stands for any new file of a folder.
+const NEW_FILE: &str = "new-file";
+
+/// What the runtime calls `filesystem`.
+pub fn filesystem(judge: &Judge) -> Result<Value, String> {
+    let places = judge.policy.places();
+    let real = |path: &str| {
+        let path = path.strip_prefix('~').map_or_else(|| path.into(), |rest| [&places.home, rest].concat());
+        links::resolve(judge.disk, &path).unwrap_or(path)
+    };
+    let workspace = real(if places.is_workspace_assumed { judge.workspace } else { &places.workspace });
+    let temps: Vec<String> = ["/tmp"].into_iter().chain(places.temp.as_deref()).map(real).collect();
+    let mut survey = Survey {
+        judge: Judge { shell: None, ..judge.without_rewrites() },
+        home: real(&places.home),
+        workspace: workspace.clone(),
+        lists: Lists::default(),
+        files_left: SANDBOX_FILES,
+    };
+
+    // The runtime lets every command write in the temporary folder, and so in whatever lies there.
+    let (open, closed): (Vec<_>, Vec<_>) =
+        temps.into_iter().partition(|temp| survey.may_write(&files::join(temp, NEW_FILE), FileKind::Missing));
+    closed.iter().for_each(|temp| push_new(&mut survey.lists.read_only, temp));
+    let is_open = |path: &str| open.iter().any(|temp| files::below(path, temp).is_some());
+
+    let granted = [workspace, real(judge.directory)]
+        .into_iter()
+        .chain(anchors(judge, [WritePaths, ReadPaths]).map(real));
+    for root in granted.filter(|root| root != "/") {
+        survey.visit(
+            &root,
+            judge.disk.kind(&root),
+            Around { is_writable: None, may_grant: true, depth: NESTING },
+        )?;
+    }
+    let private =
+        judge.places.iter().filter(|place| place.kind == PlaceKind::Private).map(|place| &*place.path);
+    for root in private.chain([&*places.home]).chain(anchors(judge, [DenyPaths, ReadOnlyPaths])).map(real) {
+        let around = Around { is_writable: Some(is_open(&root)), may_grant: false, depth: HOME_DEPTH };
+        survey.visit(&root, judge.disk.kind(&root), around)?;
+    }
+    let Lists { writable, read_only, hidden } = survey.lists;
+    let hidden: Vec<String> = hidden.iter().map(|path| as_glob(path)).collect();
+    Ok(json!({ "readwritePaths": writable, "readonlyPaths": read_only, "deniedPaths": hidden }))
+}
+
+/// The fixed start of each absolute glob in these lists.
+fn anchors<'a>(judge: &Judge<'a>, lists: [Valve; 2]) -> impl Iterator<Item = &'a str> {
+    let globs =
+        judge.policy.layers().flat_map(move |valves| lists.into_iter().flat_map(|list| valves.items(list)));
+    globs.filter(|glob| glob.starts_with(['/', '~'])).filter_map(|glob| {
+        match glob.find(['*', '?', '[', '{']) {
+            Some(wildcard) => files::parent(glob.before(wildcard + 1)),
+            None => Some(glob),
+        }
+    })
+}
+
+/// The runtime reads a hidden path as a glob.
+fn as_glob(path: &str) -> String {
+    path.replace("[", "[[]").replace("*", "[*]").replace("?", "[?]")
+}
+
+fn push_new(list: &mut Vec<String>, path: &str) {
+    if !list.iter().any(|known| known == path) {
+        list.push(path.into());
+    }
+}
+
+#[derive(Default)]
+struct Lists {
+    writable: Vec<String>,
+    read_only: Vec<String>,
+    hidden: Vec<String>,
+}
+
+/// What an entry inherits from its folder.
+#[derive(Clone, Copy)]
+struct Around {
+    /// `None` where the sandbox shows nothing yet.
+    is_writable: Option<bool>,
+    /// False where paths may only be taken away.
+    may_grant: bool,
+    depth: usize,
+}
+
+struct Survey<'a> {
+    judge: Judge<'a>,
+    home: String,
+    workspace: String,
+    lists: Lists,
+    files_left: usize,
+}
+
+impl Survey<'_> {
+    /// What the policy says to a redirect, since the sandbox holds commands.
+    fn redirect(&self, operator: &str, path: &str, kind: FileKind) -> Decision {
+        let command = [": ", operator, &files::quoted(path)].concat();
+        let disk = &Walked { disk: self.judge.disk, path, kind };
+        Judge { disk, ..self.judge }.decide(RequestKind::Shell { command: &command, is_bash: true })
+    }
+
+    fn may_write(&self, path: &str, kind: FileKind) -> bool {
+        self.redirect(">>", path, kind).outcome == Outcome::Allow
+    }
+
+    fn holds_nothing_guarded(&self, folder: &str) -> bool {
+        let (roots, globs) = (vec![folder], Vec::new());
+        let search = SearchRequest {
+            roots,
+            globs,
+            shows_contents: true,
+            skips_hidden: false,
+            obeys_ignore_files: false,
+        };
+        self.judge.decide(RequestKind::Search(search)).outcome == Outcome::Allow
+    }
+
+    /// Lists the paths for one entry and all below it. False if nothing there may be read.
+    fn visit(&mut self, path: &str, kind: FileKind, around: Around) -> Result<bool, String> {
+        let is_folder = kind == FileKind::Directory;
+        if !is_folder && kind != FileKind::File || !around.may_grant && path == self.workspace {
+            return Ok(false);
+        }
+        self.files_left =
+            self.files_left.checked_sub(1).ok_or("the sandbox cannot cover over 500,000 files")?;
+        let read = self.redirect("<", path, kind);
+        let holds_workspace = files::below(&self.workspace, path).is_some();
+        let may_hold_readable = is_folder && (holds_workspace || read.valve == Some(ReadPaths));
+        let hidden_before = self.lists.hidden.len();
+        let mut shows = read.outcome == Outcome::Allow;
+        if shows || may_hold_readable {
+            let around = self.note_writes(path, kind, around);
+            shows |= is_folder && self.visit_entries(path, around)? || holds_workspace;
+        }
+        if !shows {
+            self.lists.hidden.truncate(hidden_before);
+            push_new(&mut self.lists.hidden, path);
+        }
+        Ok(shows)
+    }
+
+    fn note_writes(&mut self, path: &str, kind: FileKind, around: Around) -> Around {
+        let is_writable = match (kind, around.is_writable) {
+            (_, Some(false)) if !around.may_grant => false,
+            (FileKind::Directory, Some(inherited)) if path.base_name() == ".git" => inherited,
+            (FileKind::Directory, _) => self.may_write(&files::join(path, NEW_FILE), FileKind::Missing),
+            _ => self.may_write(path, kind),
+        };
+        if around.is_writable != Some(is_writable) {
+            push_new(if is_writable { &mut self.lists.writable } else { &mut self.lists.read_only }, path);
+        }
+        Around { is_writable: Some(is_writable), depth: around.depth.saturating_sub(1), ..around }
+    }
+
+    fn visit_entries(&mut self, folder: &str, around: Around) -> Result<bool, String> {
+        let is_git = folder.base_name() == ".git";
+        if DEPENDENCIES.lists(folder.base_name()) && self.holds_nothing_guarded(folder) {
+            return Ok(true);
+        }
+        let mut shows = false;
+        for (name, kind) in files::entries(self.judge.disk, folder) {
+            let path = files::join(folder, &name);
+            // Outside the workspace, the sandbox shows only the settings of tools.
+            let is_out_of_sight = !around.may_grant && folder == self.home && !name.starts_with('.');
+            if is_git && around.is_writable == Some(true) && GIT_SETTINGS.lists(&name) {
+                push_new(&mut self.lists.read_only, &path);
+            } else if !is_git && !is_out_of_sight && (around.depth > 0 || kind == FileKind::File) {
+                shows |= self.visit(&path, kind, around)?;
+            }
+        }
+        Ok(shows)
+    }
+}
+
+/// The disk, with what the walk has just seen of one path and the folders above it.
+struct Walked<'a> {
+    disk: &'a dyn Disk,
+    path: &'a str,
+    kind: FileKind,
+}
+
+impl Disk for Walked<'_> {
+    fn kind(&self, path: &str) -> FileKind {
+        match files::below(self.path, path) {
+            Some("") => self.kind,
+            Some(_) => FileKind::Directory,
+            None => self.disk.kind(path),
+        }
+    }
+
+    fn link_target(&self, path: &str) -> Option<String> {
+        files::below(self.path, path).is_none().then(|| self.disk.link_target(path))?
+    }
+
+    fn list(&self, path: &str, visit: &mut dyn FnMut(&str, FileKind)) -> bool {
+        self.disk.list(path, visit)
+    }
+
+    fn read(&self, path: &str, limit: usize) -> Option<Vec<u8>> {
+        self.disk.read(path, limit)
+    }
+}

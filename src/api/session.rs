@@ -1,0 +1,73 @@
+//! Guarding an agent's session.
+
+use super::{Answer, Call};
+use crate::agents::copilot::runtime::Sdk;
+use crate::agents::copilot::{reply, sandbox};
+use crate::agents::files;
+use crate::agents::ruling::Judge;
+use crate::decision::Outcome;
+use crate::disk::FileKind;
+use crate::session::{Event, Step};
+use serde::Deserialize;
+use serde_json::Value;
+
+const NO_DISK: &str = "a session needs the host's disk";
+
+/// Where Debian keeps `iptables`, which is not on every user's `PATH`.
+const SYSTEM_FOLDERS: [&str; 2] = ["/usr/sbin", "/sbin"];
+
+pub fn step(call: &mut Call, event: Event) -> Answer<Step> {
+    let policy = call.policy()?;
+    call.state.sessions.step(&policy, call.disk.ok_or(NO_DISK)?, event)
+}
+
+/// The SDK's reply for `{ decision, dialect }`. The dialect is `legacy`, `current` or the SDK's version.
+pub fn reply(body: &Value) -> Value {
+    let (decision, dialect) = (&body["decision"], &body["dialect"]);
+    let sdk = match reply::Dialect::deserialize(dialect) {
+        Ok(dialect) => Sdk { dialect: Some(dialect), ..Sdk::default() },
+        Err(_) => Sdk { version: dialect.as_str().map(String::from), ..Sdk::default() },
+    };
+    let outcome = match decision["outcome"].as_str() {
+        Some("allow") => Outcome::Allow,
+        Some("ask") => Outcome::Ask,
+        _ => Outcome::Deny,
+    };
+    let reason = decision["reason"].as_str().unwrap_or_default();
+    reply::permission(sdk.dialect(None), outcome, reason, decision["valve"].as_str())
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Machine {
+    pub sdk: Sdk,
+    pub is_linux: bool,
+    /// The folders of `PATH`.
+    pub path: Vec<String>,
+}
+
+/// The sandbox's configuration for a session that is about to start. The error says what is missing.
+pub fn sandbox(call: &mut Call, machine: Machine) -> Answer<Value> {
+    let (policy, disk) = (&*call.policy()?, call.disk.ok_or(NO_DISK)?);
+    let is_installed = |program: &str| {
+        let mut folders = machine.path.iter().map(String::as_str).chain(SYSTEM_FOLDERS);
+        folders
+            .any(|folder| matches!(disk.kind(&files::join(folder, program)), FileKind::File | FileKind::Link))
+    };
+    if let Some(obstacle) = sandbox::obstacle(policy, &machine.sdk, machine.is_linux, &is_installed) {
+        return Err(obstacle);
+    }
+    if policy.places().is_workspace_assumed {
+        return Ok(sandbox::provisional_config(policy));
+    }
+    let workspace = &policy.places().workspace;
+    sandbox::config(&Judge {
+        policy,
+        disk,
+        directory: workspace,
+        workspace,
+        places: &[],
+        shell: None,
+        can_rewrite: false,
+    })
+}

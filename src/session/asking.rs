@@ -1,0 +1,93 @@
+//! Putting an `ask` to a person.
+
+use super::record::{Origin, decision_value};
+use super::{Event, Need, Session, Step};
+use crate::agents::copilot::request::PermissionRequest;
+use crate::decision::{Decision, Outcome};
+use crate::limits::SESSION_APPROVALS;
+use crate::text::push_printable;
+use serde_json::{Value, json};
+
+pub struct Question<'a> {
+    pub request: &'a PermissionRequest,
+    /// The request in the runtime's own words, if it is the runtime's.
+    pub as_sent: Option<&'a Value>,
+    pub decision: &'a Decision,
+    pub origin: Origin<'a>,
+    pub call_id: Option<&'a str>,
+    /// Where the call's shell may be, if it keeps its state.
+    pub directories: &'a [String],
+}
+
+/// The decision once any question is settled, and what the person said.
+pub struct Settled {
+    pub decision: Decision,
+    pub answer: Option<bool>,
+}
+
+impl From<Decision> for Settled {
+    fn from(decision: Decision) -> Self {
+        Self { decision, answer: None }
+    }
+}
+
+impl Settled {
+    pub fn agreed(question: &Decision) -> Self {
+        Self { decision: question.amended(Outcome::Allow, "a person agreed"), answer: Some(true) }
+    }
+
+    fn declined(question: &Decision, message: Option<&str>) -> Self {
+        let mut note = String::from("a person declined");
+        if let Some(message) = message.map(str::trim).filter(|message| !message.is_empty()) {
+            note.push_str(", and said: ");
+            push_printable(&mut note, message);
+        }
+        Self { decision: question.amended(Outcome::Deny, &note), answer: Some(false) }
+    }
+
+    pub fn is_allowed(&self) -> bool {
+        self.decision.outcome == Outcome::Allow
+    }
+}
+
+impl Question<'_> {
+    /// What makes a later request the same one. A demand for a person is met each time anew.
+    fn key(&self) -> Option<String> {
+        let request = PermissionRequest { intention: Value::Null, ..self.request.clone() };
+        let is_plain = !request.needs_person()
+            && "shell read write url mcp custom-tool".split(' ').any(|kind| request.kind == kind);
+        is_plain.then(|| json!([request.to_value(), self.origin.directory, self.directories]).to_string())
+    }
+
+    fn to_step(&self) -> Box<Step> {
+        let request = self.as_sent.cloned().unwrap_or_else(|| self.request.to_value());
+        let question = json!({ "request": request, "decision": decision_value(self.decision), "origin": self.origin.to_value() });
+        Box::new(Step { question, ..Need::Answer.into() })
+    }
+}
+
+impl Session {
+    /// The error is the step that asks. Only `true` and `{ approve: true }` are a yes.
+    pub(super) fn settle(&mut self, question: &Question, event: &Event) -> Result<Settled, Box<Step>> {
+        let (key, answer) = (question.key(), &event.answer);
+        if !event.was_asked && key.as_ref().is_some_and(|key| self.state.approvals.contains(key)) {
+            return Ok(Settled::agreed(question.decision));
+        }
+        if !event.was_asked && self.settings.can_ask {
+            self.calls.note_asked(question.call_id);
+            return Err(question.to_step());
+        }
+        if answer.is_null() {
+            return Ok(question.decision.amended(Outcome::Ask, "nobody could be asked").into());
+        }
+        if answer != true && answer["approve"] != true {
+            return Ok(Settled::declined(question.decision, answer["message"].as_str()));
+        }
+        if let Some(key) = key.filter(|_| answer["scope"] == "session") {
+            self.state.approvals.truncate(SESSION_APPROVALS - 1);
+            self.state.approvals.insert(0, key);
+            self.has_state_changed = true;
+        }
+        Ok(Settled::agreed(question.decision))
+    }
+}

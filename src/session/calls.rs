@@ -1,0 +1,142 @@
+//! Calls that the hook let pass. The runtime then asks about most of them again, in its own words, and often
+//! with nothing but their content to tell which call it means.
+
+use crate::agents::copilot::request::PermissionRequest;
+use crate::agents::files::normalised;
+use crate::limits::{SESSION_APPROVALS, SESSION_CALLS};
+use crate::request::{RequestKind, ShellState};
+use crate::text::Slices;
+use serde_json::Value;
+use std::collections::VecDeque;
+
+const COMMAND: &str = "command";
+
+#[derive(Default)]
+pub struct Call {
+    pub id: Option<String>,
+    pub tool_name: String,
+    pub directory: String,
+    pub shell: Option<ShellState>,
+    /// What the hook judged for the whole call. A tool that the hook leaves to the handler has none.
+    pub whole: Option<PermissionRequest>,
+    /// The command that the engine gave in place of the model's.
+    pub rewritten: Option<String>,
+    /// The command as the runtime was given it.
+    pub command: Option<String>,
+    /// What a person said to it.
+    pub answer: Option<bool>,
+    pub is_sandbox_set: bool,
+    /// The subjects that requests have used up, for a call with no id.
+    pub claimed: Vec<String>,
+}
+
+#[derive(Default)]
+pub struct Calls {
+    /// The newest is first.
+    recent: VecDeque<Call>,
+    /// The ids of the calls that a person was asked about.
+    asked: VecDeque<String>,
+}
+
+/// What a request is about, in words that the hook and the runtime share.
+fn subjects(request: &PermissionRequest, directory: &str) -> Vec<String> {
+    let (verb, paths) = match request.to_request().kind {
+        RequestKind::Read { paths } => ("read ", paths),
+        RequestKind::Search(search) => ("read ", search.roots),
+        RequestKind::Write { paths } => ("write ", paths),
+        RequestKind::Fetch { urls } => {
+            return urls.iter().take(1).map(|url| ["url ", url].concat()).collect();
+        }
+        _ if request.kind == "mcp" || request.kind == "custom-tool" => {
+            return Vec::from_iter(request.tool_name.as_str().map(|name| ["tool ", name].concat()));
+        }
+        _ => return Vec::new(),
+    };
+    // Where a path leads is judged, but says nothing about which call it belongs to.
+    let is_named = |(at, path): &(usize, &str)| *at != 1 || request.resolved_path != *path;
+    let named = paths.into_iter().enumerate().filter(is_named);
+    let mut subjects: Vec<String> =
+        named.map(|(_, path)| [verb, &normalised(path, directory)].concat()).collect();
+    // A patch lists its first file twice.
+    subjects.dedup();
+    subjects
+}
+
+impl Call {
+    /// The runtime leaves out a leading `cd` to where it already is.
+    fn runs(&self, asked: &str) -> bool {
+        let Some(prefix) = self.command.as_ref().and_then(|command| command.strip_suffix(asked)) else {
+            return false;
+        };
+        let bare = |words: &str| words.replace(|mark: char| mark.is_whitespace() || "\"'".contains(mark), "");
+        match (bare(prefix), &self.id) {
+            (prefix, _) if prefix.is_empty() => true,
+            (prefix, Some(_)) => prefix.starts_with("cd") && prefix.ends_with("&&"),
+            (prefix, None) => prefix == bare(&["cd", &self.directory, "&&"].concat()),
+        }
+    }
+
+    pub fn is_search(&self) -> bool {
+        self.whole.as_ref().is_some_and(|whole| !whole.search.is_null())
+    }
+
+    /// Whether the request can only be a part of this call, which the runtime has given the same id.
+    fn owns(&self, request: &PermissionRequest) -> bool {
+        let is_custom = self.whole.as_ref().is_some_and(|whole| whole.kind == "custom-tool");
+        let has_valve =
+            request.kind.as_str().is_none_or(|kind| "shell read write url mcp custom-tool hook".lists(kind));
+        self.id.is_some() && (self.is_search() && request.kind == "read" || is_custom && !has_valve)
+    }
+
+    /// A call with no id is claimed once for each of its subjects.
+    fn claim(&mut self, request: &PermissionRequest) -> bool {
+        let is_command = request.command_text().is_some_and(|asked| self.runs(asked));
+        let wanted = if is_command { vec![COMMAND.into()] } else { subjects(request, &self.directory) };
+        let mut offered = self.whole.as_ref().map_or(Vec::new(), |whole| subjects(whole, &self.directory));
+        offered.extend([["tool ", &self.tool_name].concat(), COMMAND.into()]);
+        let mut unclaimed = std::collections::BTreeSet::new();
+        offered.iter().for_each(|subject| _ = unclaimed.insert(subject.as_str()));
+        self.claimed.iter().for_each(|subject| _ = unclaimed.remove(subject.as_str()));
+        if wanted.is_empty() || !wanted.iter().all(|subject| unclaimed.contains(subject.as_str())) {
+            return self.owns(request);
+        }
+        // A command's URLs are asked about before the command itself.
+        if self.id.is_none() && (!is_command || request.kind == "shell") {
+            self.claimed.extend(wanted.into_iter().next());
+        }
+        true
+    }
+}
+
+impl Calls {
+    /// Some model providers use the same ids in every turn, so a new call ends what was known of its id.
+    pub fn forget(&mut self, id: Option<&str>) {
+        self.asked.retain(|asked| id.is_some_and(|id| id != asked));
+        self.recent.retain(|call| id.is_none() || call.id.as_deref() != id);
+    }
+
+    pub fn add(&mut self, call: Call) {
+        self.recent.truncate(SESSION_CALLS - 1);
+        self.recent.push_front(call);
+    }
+
+    /// Takes out the call that this request repeats, with its place for [`Self::put_back`].
+    pub fn claim(&mut self, request: &PermissionRequest, id: &Value) -> Option<(usize, Call)> {
+        let has_id = |call: &Call| call.id.as_deref().is_none_or(|own| id == own);
+        let at = self.recent.iter_mut().position(|call| has_id(call) && call.claim(request))?;
+        Some((at, self.recent.remove(at)?))
+    }
+
+    pub fn put_back(&mut self, at: usize, call: Call) {
+        self.recent.insert(at, call);
+    }
+
+    pub fn note_asked(&mut self, id: Option<&str>) {
+        self.asked.truncate(SESSION_APPROVALS - 1);
+        id.into_iter().for_each(|id| self.asked.push_front(id.into()));
+    }
+
+    pub fn was_asked(&self, id: Option<&str>) -> bool {
+        self.asked.iter().any(|asked| Some(&**asked) == id)
+    }
+}

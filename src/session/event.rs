@@ -1,0 +1,130 @@
+//! What a host sends to a session, and what it gets back.
+
+use crate::agents::copilot::runtime::Sdk;
+use crate::request::Place;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use std::borrow::Cow;
+
+/// What the host knows about a session. Every field may be left out.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase", deny_unknown_fields)]
+pub struct Settings {
+    /// The runtime's id for the session, and the user whom its records name.
+    pub session_id: Option<String>,
+    pub user: Option<String>,
+    pub sdk: Sdk,
+    /// Without it, the workspace is the directory of the session's first hook.
+    pub workspace: Option<String>,
+    pub places: Vec<Place>,
+    /// Folders where the runtime may keep its sessions, besides `~/.copilot`.
+    pub runtime_homes: Vec<String>,
+    pub skill_directories: Vec<String>,
+    pub mcp_servers: Vec<String>,
+    /// Custom tools that the host vouches for.
+    pub free_tools: Vec<String>,
+    pub allow_sub_agents: bool,
+    pub is_windows: bool,
+    /// There is a person to ask.
+    pub can_ask: bool,
+    /// Steps carry a `record` of each decision, in place of a `log` line for each refusal.
+    pub keeps_records: bool,
+    /// Decides and records, but refuses and changes nothing.
+    pub only_logs: bool,
+    pub has_sandbox: bool,
+    /// The app answers the runtime's permission requests itself.
+    pub has_own_handler: bool,
+}
+
+/// One of `hook`, `request` and `prompt`. When a step needs something, the host sends the same event again
+/// with that added. So nothing waits inside the engine, and a call is judged anew after a person answers.
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Event<'a> {
+    /// The host's name for the session, which no other session of this engine has.
+    #[serde(borrow)]
+    pub session: Cow<'a, str>,
+    /// The input of the pre-tool hook.
+    #[serde(borrow)]
+    pub hook: Option<HookInput<'a>>,
+    /// What the app's own pre-tool hook returned for it.
+    pub own: Value,
+    /// A permission request, which may be anything.
+    pub request: Value,
+    /// The input of the prompt hook. A host that starts a new runtime for each prompt sets `is_fresh`.
+    #[serde(borrow)]
+    pub prompt: Option<HookInput<'a>>,
+    pub is_fresh: bool,
+    /// The SDK's `workspacePath` for the session.
+    pub session_folder: Option<String>,
+    /// The host holds the SDK's session, so it can list the tools and set the sandbox.
+    pub can_reach_runtime: bool,
+
+    /// For [`Need::Settings`]: the settings, and the last `state` that a step gave.
+    pub settings: Option<Box<Settings>>,
+    pub state: Value,
+    /// For [`Need::Tools`]: the runtime's list.
+    pub tools: Option<Vec<Value>>,
+    /// For [`Need::Sandbox`]: the runtime has taken the configuration.
+    pub is_sandbox_set: bool,
+    /// For [`Need::Answer`]: what the person said, which is `null` if nobody could be asked.
+    pub was_asked: bool,
+    pub answer: Value,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct HookInput<'a> {
+    #[serde(borrow)]
+    pub tool_name: Cow<'a, str>,
+    pub tool_args: Value,
+    pub tool_call_id: Option<String>,
+    /// From SDK 1.0, and before it.
+    pub working_directory: Option<String>,
+    pub cwd: Option<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Need {
+    /// The session is new to this engine.
+    Settings,
+    Tools,
+    /// The step's `sandbox` must be set in the runtime.
+    Sandbox,
+    /// The step's `question` must be put to a person.
+    Answer,
+}
+
+/// Without a `need`, it is the last step of its event.
+#[derive(Debug, Default, Serialize)]
+pub struct Step {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub need: Option<Need>,
+    /// `{ request, decision, origin }`.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub question: Value,
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub sandbox: Value,
+    /// What the callback returns to the SDK, once the record is safe.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub reply: Value,
+    /// A line of the decision log, but for its time.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub record: Value,
+    /// A printable line for the app's operator.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub log: Option<String>,
+    /// Why the call was refused, for a host that shows it to the user.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub refusal: Option<String>,
+    /// What must outlive the engine, when it has changed. The host keeps it and does not look into it.
+    #[serde(skip_serializing_if = "Value::is_null")]
+    pub state: Value,
+}
+
+impl From<Need> for Step {
+    fn from(need: Need) -> Self {
+        Self { need: Some(need), ..Self::default() }
+    }
+}

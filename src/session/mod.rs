@@ -1,0 +1,185 @@
+//! A guarded session, as a step function: an event goes in, and a reply or a need comes out.
+//!
+//! The hook judges each tool call (`hook.rs`), the handler checks what the runtime makes of it
+//! (`handler.rs`), and each prompt waits for a look at the instruction files (`prompt.rs`).
+
+mod asking;
+mod calls;
+mod event;
+mod handler;
+mod hook;
+mod prompt;
+mod record;
+mod shells;
+
+pub use event::{Event, HookInput, Need, Settings, Step};
+
+use crate::agents::copilot::runtime::Runtime;
+use crate::agents::copilot::{home, sandbox};
+use crate::agents::files;
+use crate::agents::ruling::Judge;
+use crate::disk::Disk;
+use crate::limits::SESSIONS;
+use crate::policy::Policy;
+use crate::request::Place;
+use calls::Calls;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+use shells::Shells;
+use std::collections::BTreeMap;
+
+/// The sessions of one engine. No SDK says when a session is gone, so the least recently active are
+/// forgotten. The host can bring one back from its `state`.
+#[derive(Default)]
+pub struct Sessions {
+    by_name: BTreeMap<String, Box<Session>>,
+    steps: u64,
+    leaks: prompt::Leaks,
+}
+
+/// What a new engine needs in order to go on with a session.
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct State {
+    /// Where the session started. It does not follow `cd`.
+    workspace: Option<String>,
+    /// Where the last hook ran, and what its input gave away.
+    directory: Option<String>,
+    runtime: Option<Runtime>,
+    /// Homes of the runtime that came to light during the session.
+    homes: Vec<String>,
+    shells: Shells,
+    /// The requests that a person approved for the rest of the session.
+    approvals: Vec<String>,
+}
+
+#[derive(Default)]
+struct Session {
+    settings: Settings,
+    state: State,
+    has_state_changed: bool,
+    last_step: u64,
+    places: Vec<Place>,
+    calls: Calls,
+}
+
+/// What the host lends to one step.
+#[derive(Clone, Copy)]
+struct Host<'a> {
+    policy: &'a Policy,
+    disk: &'a dyn Disk,
+}
+
+impl Sessions {
+    /// On an error the host must refuse the call.
+    pub fn step(&mut self, policy: &Policy, disk: &dyn Disk, mut event: Event) -> Result<Step, String> {
+        let host = Host { policy, disk };
+        if let Some(settings) = event.settings.take().filter(|_| !self.by_name.contains_key(&*event.session))
+        {
+            self.make_room();
+            self.by_name
+                .insert(event.session.to_string(), Session::open(host, *settings, event.state.take())?);
+        }
+        let Some(session) = self.by_name.get_mut(&*event.session) else { return Ok(Need::Settings.into()) };
+        self.steps += 1;
+        session.last_step = self.steps;
+        if let Some(home) = event.session_folder.as_deref().and_then(files::parent).and_then(files::parent) {
+            session.notice_home(host, home);
+        }
+        let mut step = match (&event.hook, &event.prompt) {
+            (Some(input), _) => session.on_hook(host, input, &event)?,
+            (None, Some(input)) => {
+                session.on_prompt(host, input, (!event.is_fresh).then_some(&mut self.leaks))
+            }
+            (None, None) => session.on_request(host, &event)?,
+        };
+        if std::mem::take(&mut session.has_state_changed) {
+            step.state = serde_json::to_value(&session.state).map_err(|error| error.to_string())?;
+        }
+        Ok(step)
+    }
+
+    fn make_room(&mut self) {
+        if self.by_name.len() >= SESSIONS {
+            let oldest = self.by_name.values().map(|session| session.last_step).min();
+            self.by_name.retain(|_, session| Some(session.last_step) != oldest);
+        }
+    }
+}
+
+impl Session {
+    fn open(host: Host, mut settings: Settings, state: Value) -> Result<Box<Self>, String> {
+        let mut state =
+            Option::<State>::deserialize(state).map_err(|error| error.to_string())?.unwrap_or_default();
+        state.workspace = state.workspace.or(settings.workspace.take());
+        let (user_home, mut places) = (&host.policy.places().home, std::mem::take(&mut settings.places));
+        for folder in
+            [&home::default_home(user_home)].into_iter().chain(&settings.runtime_homes).chain(&state.homes)
+        {
+            places.extend(home::places(host.disk, folder, settings.session_id.as_deref()));
+        }
+        let mut session = Box::new(Self { settings, state, places, ..Self::default() });
+        session.notice_home(host, user_home);
+        Ok(session)
+    }
+
+    /// Guards the runtime's files under a folder, if that is where it keeps this session.
+    fn notice_home(&mut self, host: Host, folder: &str) {
+        let Some(id) = self.settings.session_id.as_deref() else { return };
+        if !self.state.homes.iter().any(|known| known == folder) && home::is_home(host.disk, folder, id) {
+            let places = home::places(host.disk, folder, Some(id));
+            if !places.iter().all(|place| self.places.contains(place)) {
+                self.places.extend(places);
+                self.state.homes.push(folder.into());
+                self.has_state_changed = true;
+            }
+        }
+    }
+
+    /// Takes note of the runtime's own files that a command or a path names.
+    fn notice_files(&mut self, host: Host, text: &str) {
+        if let Some(folder) = home::home_named_in(text, self.directory(host)) {
+            self.notice_home(host, &folder);
+        }
+        if let Some(output) =
+            home::saved_output_named_in(text, host.disk, host.policy.places().temp.as_deref())
+        {
+            self.places.retain(|place| !home::is_saved_output(&place.path));
+            self.places.push(output);
+        }
+    }
+
+    /// Takes note of where a hook runs.
+    fn notice_directory(&mut self, input: &HookInput) {
+        let directory = input.working_directory.as_ref().or(input.cwd.as_ref());
+        if directory.is_some() && directory != self.state.directory.as_ref() {
+            self.state.directory = directory.cloned();
+            self.state.workspace = self.state.workspace.take().or(directory.cloned());
+            self.has_state_changed = true;
+        }
+    }
+
+    fn directory<'a>(&'a self, host: Host<'a>) -> &'a str {
+        self.state
+            .directory
+            .as_ref()
+            .or(self.state.workspace.as_ref())
+            .unwrap_or(&host.policy.places().workspace)
+    }
+
+    fn judge<'a>(&'a self, host: Host<'a>) -> Judge<'a> {
+        let directory = self.directory(host);
+        let workspace = self.state.workspace.as_deref().unwrap_or(directory);
+        let Host { policy, disk } = host;
+        Judge { policy, disk, directory, workspace, places: &self.places, shell: None, can_rewrite: false }
+    }
+
+    /// The step that has the host set the sandbox, unless this event has had it done. It is set before each
+    /// call, since the valves and the disk change, and resuming a session replaces it.
+    fn sandbox_step(&self, host: Host, event: &Event) -> Result<Option<Step>, String> {
+        if !self.settings.has_sandbox || event.is_sandbox_set {
+            return Ok(None);
+        }
+        Ok(Some(Step { sandbox: sandbox::config(&self.judge(host))?, ..Need::Sandbox.into() }))
+    }
+}

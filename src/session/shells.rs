@@ -1,0 +1,98 @@
+//! What a session's long-lived shells may remember. States are only ever merged, never replaced: an approved
+//! command may fail to start, and a shell may die and come back new under the same id.
+
+use crate::ActionKind;
+use crate::agents::copilot::terminal::leaves_lines_whole;
+use crate::decision::Explanation;
+use crate::limits::{SESSION_SHELLS, SHELL_DIRECTORIES};
+use crate::request::ShellState;
+use serde::{Deserialize, Serialize};
+use std::collections::BTreeSet;
+
+// The runtime numbers the shells of calls that name none, and doesn't tell the hook. So a numeric id may be
+// any of those shells, and a call with no id may get a shell that was named with a number. No shell's own
+// name is a number, so these two slots are apart from all others.
+const UNNAMED: &str = "0";
+const NUMBERED: &str = "1";
+
+/// Which shell a tool call uses.
+#[derive(Clone, Copy)]
+pub struct ShellUse<'a> {
+    pub id: Option<&'a str>,
+    /// Typed input reaches only a shell that is already there.
+    pub is_typed: bool,
+}
+
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+pub struct Shell {
+    slot: String,
+    pub state: ShellState,
+    /// A program that ran in it may take only part of a typed line.
+    pub may_cut_lines: bool,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+pub struct Shells(Vec<Shell>);
+
+fn union(first: &[String], second: &[String]) -> Vec<String> {
+    let mut all = BTreeSet::new();
+    first.iter().chain(second).for_each(|item| _ = all.insert(item.as_str()));
+    all.into_iter().map(String::from).collect()
+}
+
+impl Shell {
+    fn merge(&mut self, other: &Shell) {
+        let (own, others) = (&self.state.directories, &other.state.directories);
+        let directories = union(own, others);
+        let is_known = !own.is_empty() && !others.is_empty() && directories.len() <= SHELL_DIRECTORIES;
+        self.state.directories = if is_known { directories } else { Vec::new() };
+        self.state.variables = union(&self.state.variables, &other.state.variables);
+        self.may_cut_lines |= other.may_cut_lines;
+    }
+}
+
+impl Shells {
+    /// Every state that the shell may be in.
+    pub fn before(&self, usage: ShellUse, directory: &str) -> Shell {
+        let slots = match self.slot(usage.id) {
+            UNNAMED => [NUMBERED; 2],
+            NUMBERED => [NUMBERED, UNNAMED],
+            named => [named; 2],
+        };
+        let mut shell = Shell::default();
+        shell.state.directories.push(directory.into());
+        self.0.iter().filter(|known| slots.contains(&&*known.slot)).for_each(|known| shell.merge(known));
+        shell
+    }
+
+    /// Notes what an approved request leaves behind. False if that is nothing new.
+    pub fn after(&mut self, usage: ShellUse, explanation: &Explanation) -> bool {
+        let slot = match self.slot(usage.id) {
+            NUMBERED if usage.is_typed && !self.has(NUMBERED) => UNNAMED,
+            slot => slot,
+        };
+        let may_cut_lines = explanation.actions.iter().any(|action| {
+            action.kind == ActionKind::Other
+                || action.kind == ActionKind::Run && !leaves_lines_whole(&action.text)
+        });
+        let left =
+            Shell { slot: slot.into(), state: explanation.shell.clone().unwrap_or_default(), may_cut_lines };
+        let Some(known) = self.0.iter_mut().find(|known| known.slot == slot) else {
+            self.0.push(left);
+            return true;
+        };
+        let before = known.clone();
+        known.merge(&left);
+        *known != before
+    }
+
+    fn has(&self, slot: &str) -> bool {
+        self.0.iter().any(|known| known.slot == slot)
+    }
+
+    fn slot<'a>(&self, id: Option<&'a str>) -> &'a str {
+        let Some(id) = id else { return UNNAMED };
+        let fits = self.has(id) || self.0.len() < SESSION_SHELLS;
+        if fits && !id.bytes().all(|byte| byte.is_ascii_digit()) { id } else { NUMBERED }
+    }
+}
