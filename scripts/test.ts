@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { TARGET, rustEnvironment } from "./build/toolchain.js";
-import { python, root, run } from "./tools.js";
+import { python, pythonTool, root, run } from "./tools.js";
 
 // Without the root's `paths`, tests that import "valvegate" get the built package.
 const env = { ...process.env, PYTHON: python(), TSX_TSCONFIG_PATH: join(root, "tests/tsconfig.json") };
@@ -33,6 +33,9 @@ step(
 tool("prettier", "--check", ".");
 tool("oxlint", "--deny-warnings");
 tool("tsc");
+step(pythonTool("ruff"), ["format", "--check"]);
+step(pythonTool("ruff"), ["check"]);
+step(pythonTool("mypy"), []);
 tool("tsx", "scripts/types.ts", "--check");
 tool("tsx", "scripts/valves-doc.ts", "--check");
 step("cargo", ["test", "--locked", "--test", "engine"]);

@@ -70,3 +70,14 @@ export function python(): string {
     ["python3", "python3.11"].find(isRight) ?? join(condaForge("python-3.11", ["python=3.11"]), "python")
   );
 }
+
+const PYTHON_PACKAGES = ["wasmtime==51.0.0", "ruff==0.17.8", "mypy==2.5.0"];
+
+/** The path of `python`, `ruff` or `mypy` in an environment that has wasmtime. */
+export function pythonTool(name: string): string {
+  const folder = cached(`python-${PYTHON_PACKAGES.join("-").replaceAll("==", "-")}`, (prefix) => {
+    run(python(), ["-m", "venv", prefix]);
+    run(join(prefix, "bin/pip"), ["install", "--quiet", "--disable-pip-version-check", ...PYTHON_PACKAGES]);
+  });
+  return join(folder, "bin", name);
+}

@@ -100,7 +100,6 @@ impl Call<'_> {
             "session" => wire.write(&session::step(self, wire.read()?)?),
             "sandbox" => wire.write(&session::sandbox(self, wire.read()?)?),
             "describe" => wire.write(&valves::describe()),
-            "release" => wire.write(&policies::release(self)),
             "startReplay" => wire.write(&logs::start_replay(self)),
             "replayTotals" => wire.write(self.state.replay.totals()),
             _ => self.over(name, &wire),

@@ -102,8 +102,3 @@ pub fn compile(call: &mut Call, source: PolicySource) -> Answer<Valves> {
     *policies.get_mut(call.slot).ok_or("there is no such slot")? = Some(Rc::new(policy));
     Ok(valves)
 }
-
-/// False if the slot was empty.
-pub fn release(call: &mut Call) -> bool {
-    call.state.policies.get_mut(call.slot).and_then(Option::take).is_some()
-}

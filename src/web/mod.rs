@@ -6,16 +6,20 @@ use crate::text::Slices;
 use crate::value::hole;
 use std::net::{Ipv4Addr, Ipv6Addr};
 use std::ops::Range;
-use url::{Host, ParseError, Url};
+use url::{Host, Url};
 
 /// Names that only a local network resolves.
 const LOCAL_DOMAINS: &[&str] = &["localhost", "local", "localdomain", "internal", "lan", "home.arpa"];
 
+fn may_be_international(character: char) -> bool {
+    !character.is_ascii() || character == '%'
+}
+
+/// `^` is valid anywhere but in a host, so the first parse tells whether the host is plain ASCII.
 fn parse(url: &str) -> Option<Url> {
-    match Url::parse(url) {
-        Err(ParseError::IdnaError) => parse_international(url),
-        parsed => parsed.ok(),
-    }
+    let has_plain_host =
+        !url.contains(may_be_international) || Url::parse(&url.replace(may_be_international, "^")).is_ok();
+    if has_plain_host { Url::parse(url).ok() } else { parse_international(url) }
 }
 
 /// The parser has no Unicode tables, so it gets the host in ASCII.
@@ -107,8 +111,8 @@ impl Target {
 
 /// One spelling for each host: no final dot, and IPv4 for an IPv4-mapped address.
 pub fn parse_host(text: &str) -> Option<Host> {
-    let host = Host::parse(text).ok().or_else(|| Host::parse(&international::to_ascii(text)?).ok())?;
-    Some(match host {
+    let ascii = if text.contains(may_be_international) { &international::to_ascii(text)? } else { text };
+    Some(match Host::parse(ascii).ok()? {
         Host::Domain(name) if name.ends_with('.') => Host::parse(name.trim_end_matches('.')).ok()?,
         Host::Ipv6(address) => address.to_ipv4_mapped().map_or(Host::Ipv6(address), Host::Ipv4),
         host => host,

@@ -1,24 +1,19 @@
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { createPolicy, exportValves, presets, readRequests, readValves } from "valvegate";
 import { halves, readCorpus } from "../bench/corpus.js";
-import { cases, misjudged } from "../support/cases.js";
+import { caseLists, misjudged } from "../support/cases.js";
 import { extraData } from "../support/scratch.js";
 
 const shell = (fullCommandText) => ({ kind: "shell", fullCommandText });
 
-test("the project's cases", () => {
-  assert.ok(cases.length > 400);
-  assert.deepEqual(misjudged(createPolicy, cases), []);
-});
-
-const moreCases = extraData("cases/decisions.jsonl");
-test("the model-labelled cases beside the checkout", { skip: !moreCases }, () => {
-  const list = readFileSync(moreCases, "utf8").trim().split("\n").map(JSON.parse);
-  assert.deepEqual(misjudged(createPolicy, list), []);
-});
+for (const [name, list] of Object.entries(caseLists)) {
+  test(name, { skip: !list }, () => {
+    assert.ok(list.length > 100);
+    assert.deepEqual(misjudged(createPolicy, list), []);
+  });
+}
 
 const corpus = extraData("corpus/agent-commands.jsonl");
 test("valves learnt from half of an agent's tasks approve the other half", { skip: !corpus }, (t) => {

@@ -11,7 +11,7 @@ import { gzipSync } from "node:zlib";
 import { chromium as playwright } from "playwright-core";
 import sirv from "sirv";
 import { chromium, node, root } from "../../scripts/tools.ts";
-import { cases, misjudged } from "../support/cases.js";
+import { caseLists, memoryDisk, misjudged } from "../support/cases.js";
 import { project } from "../support/scratch.js";
 import { tarball } from "../support/tarball.js";
 
@@ -100,7 +100,8 @@ test("every case passes from a plain module script, and a web worker decides", a
   const page = await withPage(t, folder);
   await page.goto("/plain.html");
   await page.waitForFunction("window.api");
-  assert.deepEqual(await page.evaluate(`(${misjudged})(api.createPolicy, ${JSON.stringify(cases)})`), []);
+  const cases = JSON.stringify(Object.values(caseLists).flatMap((list) => list ?? []));
+  assert.deepEqual(await page.evaluate(`${memoryDisk}; (${misjudged})(api.createPolicy, ${cases})`), []);
   const inWorker = () =>
     new Promise((resolve) =>
       new Worker("/worker.js", { type: "module" }).addEventListener("message", ({ data }) => resolve(data)),
