@@ -70,6 +70,7 @@ impl Call<'_> {
         match name {
             "compile" => wire.write(&policies::compile(self, wire.read()?)?),
             "problems" => wire.write(&self.policy()?.problems()),
+            "errors" => wire.write(&self.policy()?.errors()),
             "decide" => wire.write(&requests::decide(self, wire.read()?)?),
             "explain" => wire.write(&requests::explain(self, wire.read()?)?),
             "fix" => wire.write(&requests::fix(self, wire.read()?)?),

@@ -88,9 +88,11 @@ impl Class {
 
     fn has_in_some_case(&self, first: u32, last: u32, character: char) -> bool {
         let has = |code: u32| (first..=last).contains(&code);
+        // Of all ASCII letters, only i, k and s have cases outside it.
         if !self.flags.ignores_case {
             return has(character.into());
-        } else if self.flags.is_ascii {
+        } else if self.flags.is_ascii || character.is_ascii() && (last < 128 || !"iksIKS".contains(character))
+        {
             return has(character.to_ascii_lowercase().into()) || has(character.to_ascii_uppercase().into());
         }
         let folded = fold(character.into());

@@ -6,6 +6,7 @@ mod escape;
 mod node;
 mod parse;
 mod program;
+mod shape;
 mod simulation;
 mod unicode;
 

@@ -4,6 +4,7 @@ use super::class::{Class, Flags, Item, in_category};
 use super::node::{Anchor, Node};
 use crate::limits::{NESTING, PATTERN_BYTES, PATTERN_STATES};
 use crate::text::Slices;
+use rustc_hash::FxHashSet;
 use std::ops::Range;
 
 #[derive(Clone, Debug)]
@@ -21,7 +22,7 @@ pub(super) struct Parser<'a> {
     pub at: usize,
     pub flags: Flags,
     depth: usize,
-    group_names: Vec<&'a str>,
+    group_names: FxHashSet<&'a str>,
     /// The `a` or `u` of the global flags.
     global_kind: Option<char>,
 }
@@ -31,8 +32,14 @@ pub fn parse(text: &str) -> Parsed<Node> {
     if text.len() > PATTERN_BYTES {
         return too_big("it is past the size limit of 32 KiB");
     }
-    let mut parser =
-        Parser { text, at: 0, flags: Flags::default(), depth: 0, group_names: vec![], global_kind: None };
+    let mut parser = Parser {
+        text,
+        at: 0,
+        flags: Flags::default(),
+        depth: 0,
+        group_names: FxHashSet::default(),
+        global_kind: None,
+    };
     let node = parser.choice()?;
     if parser.eat(')') {
         return parser.invalid(parser.at - 1, "a `)` has no `(`");
@@ -219,10 +226,9 @@ impl<'a> Parser<'a> {
         self.at += name.len();
         let is_identifier = name.starts_with(|first: char| !in_category('d', first, false))
             && name.chars().all(|character| in_category('w', character, false));
-        if !self.eat('>') || !is_identifier || self.group_names.contains(&name) {
+        if !self.eat('>') || !is_identifier || !self.group_names.insert(name) {
             return self.invalid(start, "a group's name is missing, malformed or used twice");
         }
-        self.group_names.push(name);
         Ok(())
     }
 
@@ -238,14 +244,15 @@ impl<'a> Parser<'a> {
         let is_global = closer == Some(')');
         let is_valid = closer.is_some()
             && on.chars().all(|letter| "imsx".contains(letter) || Some(letter) == kind)
-            && off.chars().all(|letter| "imsx".contains(letter) && !on.contains(letter))
+            && off.chars().all(|letter| "imsx".contains(letter))
+            && !"imsx".chars().any(|letter| on.contains(letter) && off.contains(letter))
             && (!letters.contains('-') || !is_global && !off.is_empty())
             && (!is_global || kind.is_none_or(|kind| *self.global_kind.get_or_insert(kind) == kind));
         if !is_valid {
             return self.invalid(start, "Python accepts no such flags");
         }
         let flags = &mut self.flags;
-        for letter in letters.chars() {
+        for letter in "imsxau".chars().filter(|&letter| letters.contains(letter)) {
             let is_on = on.contains(letter);
             match letter {
                 'i' => flags.ignores_case = is_on,

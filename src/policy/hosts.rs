@@ -1,5 +1,6 @@
 //! Lists of hosts.
 
+use super::lines::Mistake;
 use crate::text::Slices;
 use crate::web::{self, Target};
 use url::Host;
@@ -28,7 +29,7 @@ impl HostRule {
         let domain = name.strip_prefix("*.").or(name.strip_prefix('.'));
         let host = match domain.unwrap_or(name) {
             "*" => None,
-            name if name.contains(['*', '"', '\'', ';']) => {
+            name if name.contains(|character: char| "*\"'`{}=&~".contains(character)) => {
                 return Err("only a leading `*.` can be a wildcard, and commas separate entries");
             }
             name => Some(web::parse_host(name).ok_or("it is no host name or address")?),
@@ -55,5 +56,34 @@ impl HostRule {
         target.host.as_ref().is_some_and(|host| self.denies(host))
             && !(self.has_wildcard && self.host == target.host)
             && self.port.is_none_or(|port| target.port == Some(port))
+    }
+}
+
+/// An entry that is no host as it stands, though the hosts that it means can be told.
+pub fn mistake(entry: &str) -> Option<Mistake> {
+    let found = |cause, repair: &str| Some(Mistake { cause, repair: repair.trim().into() });
+    let is_separator = |character: char| character.is_whitespace() || ";|".contains(character);
+    let after_address = entry.after(web::authority(entry).end);
+    if let Some((host, _)) = entry.split_once(" #").or(entry.split_once(" // ")) {
+        found("it ends in a comment", host)
+    } else if let Some((_, host)) = entry.trim_end_matches(')').split_once("domain:") {
+        found("it is another agent's kind of rule, and an entry here is a host", host)
+    } else if entry.starts_with('!') {
+        found("a list of hosts has no exceptions", &format!("# {entry}"))
+    } else if entry.contains(['^', '$', '(', ')', '+']) || entry.contains("\\.") || entry.starts_with(".*") {
+        let hosts =
+            entry.replace("\\.", ".").replace("(.*.)?", "*.").replace(".*.", "*.").replace(".+.", "*.");
+        let hosts = hosts.trim_start_matches('^').trim_end_matches('$').trim_end_matches(".*");
+        let is_plain = !hosts.contains(['(', '+', '^', '$', '\\']);
+        found("it is a regular expression, and an entry here is a host", if is_plain { hosts } else { "" })
+    } else if entry.contains(is_separator) {
+        let hosts: Vec<&str> = entry.split(is_separator).filter(|host| !host.is_empty()).collect();
+        found("only commas and line breaks separate hosts", &hosts.join("\n"))
+    } else if after_address.len() > 1 && after_address.after(1).parse::<u8>().is_err() {
+        let host = entry.before(entry.len() - after_address.len());
+        found("an entry is a host alone, with no path", &format!("# {entry}\n{host}"))
+    } else {
+        let domain = entry.strip_prefix('*').filter(|rest| rest.starts_with(char::is_alphanumeric))?;
+        found("only a leading `*.` can be a wildcard", &format!("*.{domain}"))
     }
 }

@@ -1,8 +1,10 @@
 //! Valves compiled once, and the strictest outcome of a request's actions.
 
+pub(crate) mod compile;
 mod documented;
 mod hosts;
 mod judge;
+pub(crate) mod lines;
 pub(crate) mod matching;
 mod paths;
 pub(crate) mod rules;
@@ -99,14 +101,14 @@ impl Policy {
         &self.places
     }
 
+    /// The problems that are errors. They cost far less to find than the warnings do.
+    pub fn errors(&self) -> Vec<Problem> {
+        let own = self.user.iter().flat_map(|(merged, own)| lint::user_errors(merged, own));
+        self.failures.iter().cloned().chain(lint::errors(&self.admin)).chain(own).collect()
+    }
+
     pub fn problems(&self) -> Vec<Problem> {
-        let mut problems = self.failures.clone();
-        problems.extend(lint::problems(&self.admin));
-        if let Some((_, own)) = &self.user {
-            let errors = lint::errors(&Rules::new(own.clone()));
-            problems.extend(errors.into_iter().map(|problem| Problem { user: true, ..problem }));
-        }
-        problems
+        [self.errors(), lint::warnings(&self.admin)].concat()
     }
 
     pub fn decide(&self, request: &Request, context: &Context) -> Decision {

@@ -1,24 +1,12 @@
 //! One set of valves, compiled.
 
+use super::compile::{Compiler, Flaw};
 use super::hosts::HostRule;
+use super::lines;
 use super::paths::PathRule;
-use crate::limits::VALVE_STATES;
-use crate::pattern::{Pattern, PatternSet};
-use crate::text::Slices;
-use crate::valves::{TABLE, Type, Valve, Valves};
-
-/// Two that look like a space, and one that looks like nothing.
-pub const LOOK_ALIKES: [char; 3] = ['\u{a0}', '\u{202f}', '\u{200b}'];
-
-/// An item of a valve that cannot be used.
-pub struct Flaw {
-    pub valve: Valve,
-    pub cause: &'static str,
-    /// The item, and the part of it that is wrong, as bytes of the valve's value.
-    pub item: std::ops::Range<usize>,
-    pub place: std::ops::Range<usize>,
-    pub is_unsupported: bool,
-}
+use crate::pattern::PatternSet;
+use crate::text::{Slices, excerpt};
+use crate::valves::{Info, Role, Scope, TABLE, Type, Valve, Valves};
 
 pub struct Rules {
     pub valves: Valves,
@@ -41,91 +29,13 @@ pub struct Rules {
     /// One bit for each valve that is on or filled, and one for each that is broken.
     set: u32,
     broken: u32,
-}
-
-struct Compiler<'a> {
-    valves: &'a Valves,
-    flaws: Vec<Flaw>,
-}
-
-impl<'a> Compiler<'a> {
-    fn flaw(&mut self, valve: Valve, item: &str, part: &str, cause: &'static str, is_unsupported: bool) {
-        let locate =
-            |slice| self.valves.text(valve).ok().and_then(|text| text.locate(slice)).unwrap_or_default();
-        self.flaws.push(Flaw { valve, cause, item: locate(item), place: locate(part), is_unsupported });
-    }
-
-    /// An item with a look-alike character would never match, which for a list that restricts is a hole.
-    fn legible_items(&mut self, valve: Valve) -> Vec<&'a str> {
-        let restricts = matches!(
-            valve,
-            Valve::ShellDenyPattern | Valve::ShellAskPattern | Valve::McpDenyPattern | Valve::DenyPaths
-        );
-        let valves = self.valves;
-        let is_legible = |item: &&str| {
-            let cause = match () {
-                () if item.contains('\x08') => {
-                    "it holds a backspace, which is what `\\b` is outside a raw string"
-                }
-                () if restricts && item.contains(LOOK_ALIKES) => {
-                    "it holds a no-break or invisible space, as text from a web page does"
-                }
-                () => return true,
-            };
-            self.flaw(valve, item, item, cause, false);
-            false
-        };
-        valves.items(valve).filter(is_legible).collect()
-    }
-
-    fn list<Rule>(
-        &mut self,
-        valve: Valve,
-        compile: impl Fn(&str) -> Result<Rule, &'static str>,
-    ) -> Vec<Rule> {
-        let items = self.legible_items(valve).into_iter();
-        items
-            .filter_map(|item| compile(item).map_err(|cause| self.flaw(valve, item, item, cause, false)).ok())
-            .collect()
-    }
-
-    fn patterns(&mut self, valve: Valve) -> PatternSet {
-        let (mut lines, mut states) = (Vec::new(), 0);
-        let is_for_shell =
-            matches!(valve, Valve::ShellAllowPattern | Valve::ShellAskPattern | Valve::ShellDenyPattern);
-        for line in self.legible_items(valve) {
-            match Pattern::new(line) {
-                Err(error) => {
-                    self.flaw(
-                        valve,
-                        line,
-                        line.between(error.place.start, error.place.end),
-                        error.cause,
-                        error.is_unsupported,
-                    );
-                }
-                Ok(pattern) if states + pattern.size() > VALVE_STATES => {
-                    self.flaw(
-                        valve,
-                        line,
-                        line,
-                        "the valve's repeats are past the limit of 500,000 states",
-                        true,
-                    );
-                }
-                Ok(pattern) => {
-                    states += pattern.size();
-                    lines.push(if is_for_shell { pattern.without_open_end() } else { pattern });
-                }
-            }
-        }
-        PatternSet::new(lines)
-    }
+    /// Lists that are broken by a mistake elsewhere, each with the name that has the mistake.
+    culprits: Vec<(Valve, String)>,
 }
 
 impl Rules {
     pub fn new(valves: Valves) -> Self {
-        let mut compiler = Compiler { valves: &valves, flaws: Vec::new() };
+        let mut compiler = Compiler::new(&valves);
         let mut rules = Self {
             shell_allow: compiler.patterns(Valve::ShellAllowPattern),
             shell_ask: compiler.patterns(Valve::ShellAskPattern),
@@ -134,37 +44,24 @@ impl Rules {
             mcp_ask: compiler.patterns(Valve::McpAskPattern),
             tool_allow: compiler.patterns(Valve::ToolAllowPattern),
             mcp_deny: compiler.patterns(Valve::McpDenyPattern),
-            write_paths: compiler.list(Valve::WritePaths, |glob| PathRule::new(glob, true)),
-            read_only_paths: compiler.list(Valve::ReadOnlyPaths, |glob| PathRule::new(glob, false)),
-            read_paths: compiler.list(Valve::ReadPaths, |glob| PathRule::new(glob, true)),
-            deny_paths: compiler.list(Valve::DenyPaths, |glob| PathRule::new(glob, false)),
-            allow_hosts: compiler.list(Valve::UrlAllowHosts, HostRule::new),
-            deny_hosts: compiler.list(Valve::UrlDenyHosts, HostRule::new),
+            write_paths: compiler.globs(Valve::WritePaths),
+            read_only_paths: compiler.globs(Valve::ReadOnlyPaths),
+            read_paths: compiler.globs(Valve::ReadPaths),
+            deny_paths: compiler.globs(Valve::DenyPaths),
+            allow_hosts: compiler.hosts(Valve::UrlAllowHosts),
+            deny_hosts: compiler.hosts(Valve::UrlDenyHosts),
             flaws: compiler.flaws,
             valves,
             any_shell: None,
             set: 0,
             broken: 0,
+            culprits: Vec::new(),
         };
-        for info in TABLE {
-            let (valve, valves) = (info.valve, &rules.valves);
-            let is_switch = info.kind == Type::Switch;
-            let is_broken = !is_switch && valves.text(valve).is_err()
-                || rules.flaws.iter().any(|flaw| flaw.valve == valve);
-            let is_set = if is_switch {
-                valves.switch(valve) == Some(true)
-            } else {
-                is_broken || valves.items(valve).next().is_some()
-            };
-            rules.set |= u32::from(is_set) << valve as u32;
-            rules.broken |= u32::from(is_broken) << valve as u32;
+        TABLE.iter().for_each(|info| rules.note_state(info));
+        for (scope, name) in rules.mistakes_outside_lists() {
+            rules.deny(scope, &name);
         }
-        // A broken exception would otherwise widen what the other globs allow.
-        if rules
-            .valves
-            .items(Valve::WritePaths)
-            .any(|glob| glob.starts_with('!') && PathRule::new(glob, true).is_err())
-        {
+        if rules.is_broken(Valve::WritePaths) && rules.is_broken(Valve::ReadOnlyPaths) {
             rules.write_paths.clear();
         }
         let has_open_line =
@@ -174,10 +71,63 @@ impl Rules {
         rules
     }
 
+    fn note_state(&mut self, info: &Info) {
+        let (valve, text) = (info.valve, self.valves.text(info.valve));
+        let is_broken =
+            info.kind != Type::Switch && text.is_err() || self.flaws.iter().any(|flaw| flaw.valve == valve);
+        // To comment out the last entry of a list that confines does not lift it.
+        let has_comment = info.role == Role::Confines && text.is_ok_and(|text| text.contains('#'));
+        let is_set = match info.kind {
+            Type::Switch => self.valves.switch(valve) == Some(true),
+            _ => is_broken || has_comment || self.valves.items(valve).next().is_some(),
+        };
+        self.set |= u32::from(is_set) << valve as u32;
+        self.broken |= u32::from(is_broken) << valve as u32;
+    }
+
+    /// What is denied by mistakes that no restricting list holds, each with the name that has the mistake.
+    fn mistakes_outside_lists(&self) -> Vec<(Scope, String)> {
+        let strays = self.valves.strays().filter_map(|(key, stray)| Some((stray.denies?, excerpt(key))));
+        let exception = self.flaws.iter().find(|flaw| !flaw.valve.restricts() && self.is_restricting(flaw));
+        strays.chain(exception.map(|flaw| (flaw.valve.info().scope, flaw.valve.name().into()))).collect()
+    }
+
+    /// Whether more would be approved without the flawed item.
+    pub fn is_restricting(&self, flaw: &Flaw) -> bool {
+        let text = self.valves.text(flaw.valve).unwrap_or_default();
+        lines::restricts(flaw.valve, text.between(flaw.item.start, flaw.item.end))
+    }
+
+    /// Breaks the list that denies all of a scope. No list does that for an app's tools, so nothing may grant those.
+    fn deny(&mut self, scope: Scope, culprit: &str) {
+        if matches!(scope, Scope::Tools | Scope::Everything) {
+            self.tool_allow = PatternSet::default();
+            self.set &= !(1 << Valve::AllowAll as u32 | 1 << Valve::AskWhenUnmatched as u32);
+        }
+        let is_widest = |info: &&&Info| info.role == Role::Denies || matches!(info.scope, Scope::Reads);
+        let lists =
+            TABLE.iter().filter(is_widest).filter(|info| scope == info.scope || scope == Scope::Everything);
+        for valve in
+            lists.map(|info| info.valve).chain((scope == Scope::Everything).then_some(Valve::AllowAll))
+        {
+            if !self.is_broken(valve) {
+                self.broken |= 1 << valve as u32;
+                self.set |= u32::from(valve.restricts()) << valve as u32;
+                self.culprits.push((valve, culprit.into()));
+            }
+        }
+    }
+
+    /// The name to mend while this list is broken. It is printable.
+    pub fn culprit(&self, list: Valve) -> &str {
+        self.culprits.iter().find(|culprit| culprit.0 == list).map_or(list.name(), |culprit| &culprit.1)
+    }
+
     pub fn is_set(&self, valve: Valve) -> bool {
         self.set >> valve as u32 & 1 == 1
     }
 
+    /// A broken `ALLOW_ALL` is a mistake whose scope cannot be told, and denies every request.
     pub fn is_broken(&self, valve: Valve) -> bool {
         self.broken >> valve as u32 & 1 == 1
     }

@@ -1,148 +1,194 @@
 //! `NAME=value` lines: `.env` files, Python assignments and pydantic fields.
 
-use super::python::{self, Literal};
-use super::{PREFIX, Type, Valve, Valves, has_prefix, read_switch};
+use super::blocks::Blocks;
+use super::python::{self, Literal, first_line};
+use super::statement::{self, NOT_PLAIN, NOT_READ, RightSide, mentions_valve, sets_valve_inside};
+use super::stray::{Stray, doubtful_key, looks_like_token};
+use super::{Type, Valve, Valves, has_prefix, read_switch};
 use crate::text::{Slices, excerpt};
 use serde_json::Value;
 
-fn with_plain_line_ends(text: &str) -> String {
-    text.replace("\r\n", "\n").replace('\r', "\n")
+/// A value as the file sets it, and where.
+struct Setting<'a> {
+    name: &'a str,
+    value: Value,
+    line: usize,
+    doubt: Option<&'static str>,
+    section: Option<&'a str>,
 }
 
-/// The body of `class NAME`, and the number of lines before it.
-fn class_body<'a>(text: &'a str, name: &str) -> Option<(&'a str, usize)> {
-    let indent = |line: &str| line.len() - line.trim_start().len();
-    let is_header = |line: &&str| {
-        let after =
-            line.trim_start().strip_prefix("class ").and_then(|rest| rest.trim_start().strip_prefix(name));
-        after.is_some_and(|after| after.starts_with(['(', ':', ' ']))
-    };
-    let (number, header) = text.split_inclusive('\n').enumerate().find(|(_, line)| is_header(line))?;
-    let body = text.after(text.locate(header)?.end);
-    let is_sibling = |line: &&str| {
-        indent(line) <= indent(header)
-            && ["class ", "def ", "async ", "@"].iter().any(|word| line.trim_start().starts_with(word))
-    };
-    let end = body.split_inclusive('\n').find(is_sibling).and_then(|line| body.locate(line));
-    Some((body.before(end.map_or(body.len(), |line| line.start)), number + 1))
+/// The list that the last statement set, which the next line may be meant to continue.
+#[derive(Clone, Copy)]
+struct LastList<'a> {
+    name: &'a str,
+    /// It stands on the line above, with no quote to end it.
+    is_open: bool,
 }
 
-/// The defaults of a plugin's `Valves` class, if it has one.
-pub fn read_plugin(source: &str) -> Result<Valves, String> {
-    let source = with_plain_line_ends(source);
-    class_body(&source, "Valves").map_or(Ok(Valves::default()), |(body, skipped)| read_lines(body, skipped))
+#[derive(Default)]
+struct Reader<'a> {
+    settings: Vec<Setting<'a>>,
+    blocks: Blocks<'a>,
+    line: usize,
+    last_list: Option<LastList<'a>>,
+    /// In a class, a line that is no assignment is code, which may well mention a valve.
+    is_class: bool,
 }
 
+/// Reads a whole file. An error names its line.
 pub fn read(text: &str) -> Result<Valves, String> {
-    let text = with_plain_line_ends(text);
-    let (body, skipped) = class_body(&text, "Valves").unwrap_or((&text, 0));
-    read_lines(body, skipped)
+    Reader::default().read(text)
 }
 
-fn read_lines(text: &str, skipped_lines: usize) -> Result<Valves, String> {
-    let mut valves = Valves::default();
-    let mut rest = text;
-    while !rest.is_empty() {
-        let mut statement =
-            rest.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}');
-        for opener in ["- ", "export", "set ", "ENV ", "self.", "valves."] {
-            statement = statement
-                .strip_prefix(opener)
-                .map_or(statement, |after| after.trim_start_matches([' ', '\t']));
+/// Reads the body of a class, which comes after so many lines.
+pub fn read_class(body: &str, lines_before: usize) -> Result<Valves, String> {
+    Reader { line: lines_before, is_class: true, ..Reader::default() }.read(body)
+}
+
+impl<'a> Reader<'a> {
+    // INVARIANT: a statement that scans to the end of the text ends the reading. So the work is linear.
+    fn read(mut self, mut text: &'a str) -> Result<Valves, String> {
+        while !text.is_empty() {
+            self.line += 1;
+            let rest = self.statement(text).map_err(|cause| format!("line {}: {cause}", self.line))?;
+            self.line += text.before(text.len() - rest.len()).matches('\n').count();
+            text = rest.after(first_line(rest).len() + 1);
         }
-        let name = statement.before(
-            statement.find(|c: char| !c.is_ascii_alphanumeric() && c != '_').unwrap_or(statement.len()),
-        );
-        let fail = |name: &str, cause: &str| {
-            let line = skipped_lines + 1 + text.before(text.len() - statement.len()).matches('\n').count();
-            format!("line {line}: {}{cause}", excerpt(name))
-        };
-        rest = match (has_prefix(name), assigned(statement.after(name.len()))) {
-            (true, Ok((value, rest))) => {
-                if let Some(value) = value {
-                    valves.set(name, typed(name, value));
-                }
-                rest
-            }
-            (true, Err(cause)) => return Err(fail(name, cause)),
-            (false, Ok((_, rest))) if !name.is_empty() => rest,
-            // Dropping this line in silence could drop a deny list.
-            (false, _) if skipped_lines == 0 && may_set_valve(statement) => {
-                return Err(fail(
-                    "",
-                    "a valve must be written as NAME=value, or the whole text as one JSON object",
-                ));
-            }
-            (false, _) => python::skip_line(statement),
-        };
+        Ok(self.finish())
     }
-    Ok(valves)
+
+    /// Gives the text from somewhere on the statement's last line.
+    fn statement(&mut self, text: &'a str) -> Result<&'a str, String> {
+        let line = first_line(text);
+        let code = line.trim_start_matches(statement::is_space);
+        if code.is_empty() || ["#", ";", "//", "```", "---"].iter().any(|mark| code.starts_with(mark)) {
+            self.last_list = self.last_list.map(|list| LastList { is_open: false, ..list });
+            return Ok(text);
+        }
+        let last_list = self.last_list.take();
+        if self.blocks.enter(line) {
+            return if sets_valve_inside(code) { Err(NOT_READ.into()) } else { Ok(text) };
+        }
+        let (name, after) = statement::split_name(text.after(line.len() - code.len()));
+        if let Some(arguments) = python::valves_call(name, after) {
+            return self.call(arguments);
+        }
+        match RightSide::after_name(after).filter(|_| !name.is_empty()) {
+            Some(side) if is_wanted(name) => self.assignment(name, side),
+            Some(side) => Ok(side.skip()?),
+            None if statement::is_declaration(after) => Ok(text),
+            None if has_prefix(name)
+                && (!self.is_class || after.starts_with([':', ' ']))
+                && is_wanted(name) =>
+            {
+                Err(excerpt(name) + " must be followed by = and a value")
+            }
+            None => self.unread(code.trim_end(), last_list).and_then(|()| Ok(python::skip_line(text)?)),
+        }
+    }
+
+    fn assignment(&mut self, name: &'a str, side: RightSide<'a>) -> Result<&'a str, String> {
+        let valve = Valve::in_any_case(name);
+        let (literal, rest) = match side.value() {
+            Ok(read) => read,
+            Err(_) if valve.is_none() && !restricts(name) => return Ok(side.skip()?),
+            Err(cause) => return Err(excerpt(name) + cause),
+        };
+        if let Literal::Value(value) = literal {
+            if side.is_bare() && value.as_str().is_some_and(sets_valve_inside) {
+                return Err(NOT_READ.into());
+            }
+            self.set(name, typed(valve, value), None);
+        }
+        let is_list = valve.is_some_and(|valve| valve.info().kind != Type::Switch);
+        self.last_list = is_list.then_some(LastList { name, is_open: side.is_bare() });
+        Ok(rest)
+    }
+
+    /// The keyword arguments of `Valves(...)`.
+    fn call(&mut self, mut text: &'a str) -> Result<&'a str, String> {
+        while let Some((name, argument)) = python::keyword(&mut text).ok_or(python::NOT_CLOSED)? {
+            match python::argument(argument) {
+                Some(value) => self.set(name, value, None),
+                None if Valve::in_any_case(name).is_some() || restricts(name) => {
+                    return Err(excerpt(name) + NOT_PLAIN);
+                }
+                None if name.is_empty() && mentions_valve(argument) => return Err(NOT_READ.into()),
+                None => {}
+            }
+        }
+        Ok(text)
+    }
+
+    /// A line that is no assignment. To drop it in silence could drop a deny line.
+    fn unread(&mut self, code: &'a str, last_list: Option<LastList<'a>>) -> Result<(), String> {
+        let key = code.split_once([':', '=']).map(|(key, _)| key);
+        if self.is_class {
+            return Ok(());
+        } else if mentions_valve(code) || code.contains("name: PERMISSIONS_") || key.is_some_and(restricts) {
+            return Err(NOT_READ.into());
+        }
+        let starts_with_any = |starts: &[&str]| starts.iter().any(|start| code.starts_with(start));
+        let is_other = starts_with_any(&["\"\"\"", "'''", ". ", "set ", "exec ", "source ", "unset "]);
+        let looks_like_item = code.starts_with(['^', '.', '*', '/', '~', '!', '|', '(', '"', '\'', '-', '+'])
+            || code.ends_with('/');
+        let Some(list) = last_list.filter(|list| (list.is_open || looks_like_item) && !is_other) else {
+            return Ok(());
+        };
+        if looks_like_token(code) {
+            return Err(format!("it may belong to {}, and is not read", excerpt(list.name)));
+        }
+        self.set(list.name, code.into(), Some("continued"));
+        self.last_list = last_list;
+        Ok(())
+    }
+
+    fn set(&mut self, name: &'a str, value: Value, doubt: Option<&'static str>) {
+        if Valve::in_any_case(name).is_some() || Stray::of(name, &value).is_some() {
+            let doubt = doubt.or(self.blocks.is_conditional().then_some("set under a condition"));
+            self.settings.push(Setting { name, value, line: self.line, doubt, section: self.blocks.section });
+        }
+    }
+
+    /// Several sections leave no doubt if all valves are in one that is named for them.
+    fn has_ambiguous_sections(&self) -> bool {
+        let first = self.settings.first().and_then(|setting| setting.section).unwrap_or_default();
+        let is_named =
+            "valves permissions valvegate".lists(&first.rsplit('.').next().unwrap_or(first).to_lowercase());
+        let holds_all = || {
+            self.settings.iter().all(|setting| setting.section.is_some_and(|own| std::ptr::eq(own, first)))
+        };
+        self.blocks.sections > 1 && !(is_named && holds_all())
+    }
+
+    fn finish(self) -> Valves {
+        let (mut valves, is_ambiguous) = (Valves::default(), self.has_ambiguous_sections());
+        for Setting { name, value, line, doubt, section } in self.settings {
+            let doubt = doubt.or(section.filter(|_| is_ambiguous).map(|_| "set in one of several sections"));
+            match doubt.zip(Valve::in_any_case(name)) {
+                Some((doubt, valve)) => {
+                    valves.set(&doubtful_key(valve.name(), &format!("{doubt} on line {line}")), value)
+                }
+                None => valves.set_once(name, value, &format!("on line {line}")),
+            }
+        }
+        valves
+    }
 }
 
-fn may_set_valve(statement: &str) -> bool {
-    let line = statement.split('\n').next().unwrap_or_default().to_ascii_uppercase();
-    !line.starts_with(['#', ';', '/'])
-        && line.split_once(PREFIX).is_some_and(|(_, after)| after.contains(['=', ':']))
+/// Whether the name is a valve's or may be meant as one, with either type of value.
+fn is_wanted(name: &str) -> bool {
+    Valve::in_any_case(name).is_some()
+        || ["a".into(), false.into()].iter().any(|value| Stray::of(name, value).is_some())
+}
+
+fn restricts(name: &str) -> bool {
+    Stray::of(name, &"a".into()).is_some_and(|stray| stray.denies.is_some())
 }
 
 /// `.env` files have only strings, so a switch's value gets its type here.
-fn typed(name: &str, value: Value) -> Value {
-    let is_switch =
-        Valve::named(&name.to_ascii_uppercase()).is_some_and(|valve| valve.info().kind == Type::Switch);
-    value.as_str().filter(|_| is_switch).and_then(read_switch).map_or(value.clone(), Value::Bool)
-}
-
-/// What follows a name: its value, unless it is only declared, and the text after the statement.
-fn assigned(text: &str) -> Result<(Option<Value>, &str), &'static str> {
-    const NO_VALUE: &str = " must be followed by = and a value";
-    let line = text.split('\n').next().unwrap_or(text);
-    let Some((between, _)) = line.split_once('=') else {
-        let is_declared = line.trim().strip_prefix(':').is_some_and(|kind| "bool str".lists(kind.trim()));
-        return if is_declared { Ok((None, text.after(line.len()))) } else { Err(NO_VALUE) };
-    };
-    let is_annotated = between.trim().starts_with(':');
-    if !is_annotated && !between.trim().is_empty() {
-        return Err(NO_VALUE);
-    }
-    let value = text
-        .after(between.len() + 1)
-        .trim_start_matches(|first: char| first.is_whitespace() && first != '\n');
-    let is_spaced = !between.is_empty();
-    let is_python = is_annotated || python::is_unmistakable(value, is_spaced);
-    match python::value(value).filter(|_| is_python || is_spaced && value.starts_with(['"', '\''])) {
-        Some((Literal::Value(value), rest)) => Ok((Some(value), rest)),
-        Some((Literal::NoDefault, rest)) => Ok((None, rest)),
-        None if is_python => Err(" has a value that is not a plain Python string, True, False or None"),
-        None => dotenv_value(value).map(|(value, rest)| (Some(value.into()), rest)),
-    }
-}
-
-fn dotenv_value(text: &str) -> Result<(String, &str), &'static str> {
-    let mut characters = text.chars();
-    let quote = match characters.next() {
-        Some(quote @ ('"' | '\'' | '`')) => quote,
-        Some('\u{201c}' | '\u{2018}' | '\u{201e}') => return Err(" has typographic quotes; use plain ones"),
-        _ => {
-            let line = text.split('\n').next().unwrap_or(text);
-            let comment = line.find(" #").or(line.find("\t#")).or(line.starts_with("# ").then_some(0));
-            return Ok((line.before(comment.unwrap_or(line.len())).trim().into(), text.after(line.len())));
-        }
-    };
-    let mut value = String::new();
-    loop {
-        match characters.next().ok_or(" has a quote that is not closed")? {
-            closer if closer == quote => break,
-            // Any other escape, such as `\b`, is meant for the pattern.
-            '\\' if quote == '"' => match characters.next() {
-                Some('n') => value.push('\n'),
-                Some('r') => value.push('\r'),
-                Some(escaped @ ('"' | '\\')) => value.push(escaped),
-                other => value.extend(['\\'].into_iter().chain(other)),
-            },
-            character => value.push(character),
-        }
-    }
-    python::end_of_statement(characters.as_str())
-        .map(|rest| (value, rest))
-        .ok_or(" has text after its closing quote")
+fn typed(valve: Option<Valve>, value: Value) -> Value {
+    let is_switch = valve.is_some_and(|valve| valve.info().kind == Type::Switch);
+    let word = value.as_str().filter(|_| is_switch).map(|text| text.trim_end_matches([',', ';']));
+    word.and_then(read_switch).map_or(value, Value::Bool)
 }

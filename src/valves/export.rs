@@ -1,6 +1,8 @@
 //! Valves as the text of a file.
 
 use super::{Info, TABLE, Type, Valves};
+use crate::text::excerpt;
+use serde_json::Value;
 
 #[derive(Clone, Copy, Debug)]
 pub enum Format {
@@ -24,62 +26,62 @@ impl std::str::FromStr for Format {
 }
 
 impl Valves {
+    /// A misspelt name is written too, so that the file has the same mistake and loses nothing.
     pub fn export(&self, format: Format) -> Result<String, String> {
+        let (is_json, mut lines) = (matches!(format, Format::Json), Vec::new());
         let has_any = TABLE.iter().any(|info| self.get(info.valve).is_some());
-        match format {
-            Format::Json => {
-                let lines = TABLE
-                    .iter()
-                    .filter(|info| self.get(info.valve).is_some())
-                    .map(|info| self.json_line(info));
-                Ok(format!("{{{}\n}}\n", lines.collect::<Result<Vec<_>, _>>()?.join(",")))
+        for info in TABLE {
+            match (format, self.get(info.valve)) {
+                (Format::Json, None) => {}
+                (Format::Env, None) if has_any => {}
+                _ => lines.push(line(format, info.name, &self.value_to_export(info)?, info.description)),
             }
-            Format::Env => {
-                let wanted = TABLE.iter().filter(|info| !has_any || self.get(info.valve).is_some());
-                wanted.map(|info| self.env_line(info)).collect()
+        }
+        for (key, _) in self.strays() {
+            let value = self.0.get(key).unwrap_or(&Value::Null);
+            let is_name = key.starts_with(char::is_alphabetic)
+                && key.chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+            if !is_json && (!is_name || value.is_array() || value.is_object()) {
+                return Err(format!("{} cannot be written in this format; fix it first", excerpt(key)));
             }
-            Format::Python => TABLE.iter().map(|info| self.python_field(info)).collect(),
+            lines.push(line(format, key, value, ""));
+        }
+        Ok(if is_json { format!("{{{}\n}}\n", lines.join(",")) } else { lines.concat() })
+    }
+
+    fn value_to_export(&self, info: &Info) -> Result<Value, String> {
+        match info.kind {
+            Type::Switch => Ok((self.switch(info.valve) == Some(true)).into()),
+            _ => self.text(info.valve).map(Value::from).map_err(|cause| format!("{} {cause}", info.name)),
         }
     }
+}
 
-    fn text_to_export(&self, info: &Info) -> Result<&str, String> {
-        self.text(info.valve).map_err(|cause| format!("{} {cause}", info.name))
-    }
-
-    fn json_line(&self, info: &Info) -> Result<String, String> {
-        let value = match info.kind {
-            Type::Switch => (self.switch(info.valve) == Some(true)).to_string(),
-            _ => json_string(self.text_to_export(info)?),
-        };
-        Ok(format!("\n  \"{}\": {value}", info.name))
-    }
-
-    fn env_line(&self, info: &Info) -> Result<String, String> {
-        if info.kind == Type::Switch {
-            return Ok(format!("{}={}\n", info.name, self.switch(info.valve) == Some(true)));
+fn line(format: Format, name: &str, value: &Value, description: &str) -> String {
+    match (format, value) {
+        (Format::Json, _) => format!("\n  {}: {value}", json_string(name)),
+        (Format::Env, Value::String(text)) => format!("{name}={}\n", env_string(text)),
+        (Format::Env, _) => format!("{name}={value}\n"),
+        (Format::Python, _) => {
+            let (kind, default) = match value {
+                Value::Bool(is_on) => ("bool", if *is_on { "True" } else { "False" }.into()),
+                Value::String(text) => ("str", python_string(text)),
+                _ => ("str", python_string(&value.to_string())),
+            };
+            let description = python_string(description);
+            format!("{name}: {kind} = Field(\n    default={default},\n    description={description},\n)\n")
         }
-        let text = self.text_to_export(info)?;
-        // Readers of `.env` files agree on single quotes only around such text.
-        Ok(if text.contains(['\'', '\n', '\r']) || text.contains("\\\\") || text.ends_with('\\') {
-            let escaped =
-                text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r");
-            format!("{}=\"{escaped}\"\n", info.name)
-        } else {
-            format!("{}='{text}'\n", info.name)
-        })
     }
+}
 
-    fn python_field(&self, info: &Info) -> Result<String, String> {
-        let (kind, default) = match (info.kind, self.switch(info.valve)) {
-            (Type::Switch, Some(true)) => ("bool", "True".into()),
-            (Type::Switch, _) => ("bool", "False".into()),
-            _ => ("str", python_string(self.text_to_export(info)?)),
-        };
-        let description = python_string(info.description);
-        Ok(format!(
-            "{}: {kind} = Field(\n    default={default},\n    description={description},\n)\n",
-            info.name
-        ))
+fn env_string(text: &str) -> String {
+    // Readers of `.env` files agree on single quotes only around such text.
+    if text.contains(['\'', '\n', '\r']) || text.contains("\\\\") || text.ends_with('\\') {
+        let escaped =
+            text.replace('\\', "\\\\").replace('"', "\\\"").replace('\n', "\\n").replace('\r', "\\r");
+        format!("\"{escaped}\"")
+    } else {
+        format!("'{text}'")
     }
 }
 

@@ -38,6 +38,12 @@ impl Fix {
     pub fn setting(title: impl Into<String>, valve: Valve, value: impl Into<Value>) -> Self {
         Self { title: title.into(), valves: Valves::from_iter([(valve.name(), value.into())]) }
     }
+
+    /// The same fix, which also removes a key that is no valve.
+    pub fn removing(mut self, key: &str) -> Self {
+        self.valves.0.insert(key.into(), Value::Null);
+        self
+    }
 }
 
 impl Problem {

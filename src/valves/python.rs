@@ -9,6 +9,12 @@ pub enum Literal {
     NoDefault,
 }
 
+pub const NOT_CLOSED: &str = "a bracket or a quote that opens here is not closed";
+
+pub fn first_line(text: &str) -> &str {
+    text.before(text.find('\n').unwrap_or(text.len()))
+}
+
 const FIELDS: [&str; 2] = ["Field(", "pydantic.Field("];
 
 /// Whether a value can only be Python, and no line of a `.env` file.
@@ -33,16 +39,50 @@ pub fn is_unmistakable(text: &str, is_spaced: bool) -> bool {
 
 /// The rest of the text, if only a comment is left on this line.
 pub fn end_of_statement(text: &str) -> Option<&str> {
-    let line = text.split('\n').next().unwrap_or(text);
+    let line = first_line(text);
     let left = line.trim_start_matches(|c: char| c.is_whitespace() || c == ',' || c == ';');
     (left.is_empty() || left.starts_with('#')).then_some(text.after(line.len()))
 }
 
 /// Skips a line, and with it all of a string in triple quotes that starts there.
-pub fn skip_line(text: &str) -> &str {
-    let line = text.split('\n').next().unwrap_or(text);
-    let opening = line.find("\"\"\"").or(line.find("'''")).filter(|_| !line.starts_with('#'));
-    opening.and_then(|at| string(text.after(at))).map_or(text.after(line.len()), |(_, rest)| rest)
+pub fn skip_line(text: &str) -> Result<&str, &'static str> {
+    let line = first_line(text);
+    let Some(opening) = line.find("\"\"\"").or(line.find("'''")) else { return Ok(text) };
+    quoted(text.after(opening), true).map(|(_, rest)| rest).ok_or(NOT_CLOSED)
+}
+
+/// Up to the end of a statement, which goes on over lines inside brackets.
+pub fn skip_statement(text: &str) -> Result<&str, &'static str> {
+    skip_until(text, &['\n']).ok_or(NOT_CLOSED)
+}
+
+/// The text after the parenthesis, if the statement calls `Valves` or `dict`, alone or in an assignment.
+pub fn valves_call<'a>(name: &str, after_name: &'a str) -> Option<&'a str> {
+    let (head, _) = first_line(after_name).split_once('(')?;
+    let callee = if head.is_empty() { name } else { head.split_once('=')?.1.trim() };
+    let is_call = "Valves dict".lists(callee.rsplit('.').next()?) && !super::has_prefix(name);
+    is_call.then(|| after_name.after(head.len() + 1))
+}
+
+/// Takes a call's next argument, as its keyword (if any) and its code. At the closing parenthesis it
+/// gives `Some(None)`, and `None` if there is none.
+pub fn keyword<'a>(text: &mut &'a str) -> Option<Option<(&'a str, &'a str)>> {
+    let start = skip_space(text);
+    if let Some(rest) = start.strip_prefix(')') {
+        *text = rest;
+        return Some(None);
+    }
+    let rest = skip_until(start, &[',', ')']).filter(|rest| !rest.is_empty())?;
+    *text = rest.strip_prefix(',').unwrap_or(rest);
+    let code = start.before(start.len() - rest.len());
+    let is_name = |name: &str| name.trim_end().chars().all(|c| c.is_ascii_alphanumeric() || c == '_');
+    let named = code.split_once('=').filter(|(name, _)| is_name(name));
+    Some(Some(named.map_or(("", code), |(name, value)| (name.trim_end(), skip_space(value)))))
+}
+
+/// The value of an argument that is one literal.
+pub fn argument(code: &str) -> Option<Value> {
+    expression(code, 1).filter(|(_, rest)| skip_space(rest).is_empty()).map(|(value, _)| value)
 }
 
 /// The right side of an assignment, and the text after it.
@@ -72,6 +112,9 @@ fn expression(text: &str, depth: usize) -> Option<(Value, &str)> {
         let (value, rest) = expression(skip_space(inside), depth + 1)?;
         return Some((value, skip_space(rest).strip_prefix(')')?));
     }
+    if let Some(inside) = text.strip_prefix('[').filter(|_| depth < NESTING) {
+        return list(inside, depth + 1);
+    }
     let constants = [
         ("True", true.into()),
         ("False", false.into()),
@@ -94,48 +137,51 @@ fn expression(text: &str, depth: usize) -> Option<(Value, &str)> {
     }
 }
 
-fn field(mut text: &str) -> Option<(Literal, &str)> {
-    let mut default = Literal::NoDefault;
-    for position in 0.. {
-        text = skip_space(text);
-        if let Some(rest) = text.strip_prefix(')') {
-            return Some((default, rest));
+fn list(mut text: &str, depth: usize) -> Option<(Value, &str)> {
+    let mut items = Vec::new();
+    loop {
+        if let Some(rest) = skip_space(text).strip_prefix(']') {
+            return Some((items.into(), rest));
         }
-        let name = text.before(text.find(|c: char| !c.is_ascii_alphanumeric() && c != '_')?);
-        let keyword = skip_space(text.after(name.len())).strip_prefix('=').map(skip_space);
-        text = match keyword {
-            Some(_) if name == "default_factory" => return None,
-            Some(argument) if name != "default" => skip_argument(argument)?,
-            None if position > 0 || text.starts_with("...") => skip_argument(text)?,
-            _ => {
-                let (value, rest) = expression(keyword.unwrap_or(text), 1)?;
-                default = Literal::Value(value);
-                Some(skip_space(rest)).filter(|rest| rest.starts_with([',', ')']))?
-            }
-        };
-        text = text.strip_prefix(',').unwrap_or(text);
+        let (item, rest) = expression(skip_space(text), depth)?;
+        items.push(item);
+        let rest = Some(skip_space(rest)).filter(|rest| rest.starts_with([',', ']']))?;
+        text = rest.strip_prefix(',').unwrap_or(rest);
     }
-    None
 }
 
-/// Up to the comma or the parenthesis that ends an argument.
-fn skip_argument(mut text: &str) -> Option<&str> {
+fn field(mut text: &str) -> Option<(Literal, &str)> {
+    let mut default = Literal::NoDefault;
+    while let Some((name, code)) = keyword(&mut text)? {
+        default = match (name, code.trim_end()) {
+            (_, "...") => continue,
+            ("" | "default", _) if !code.starts_with("**") => Literal::Value(argument(code)?),
+            ("default_factory", "str" | "list") => Literal::Value("".into()),
+            ("default_factory", _) => Literal::Value(argument(skip_space(code.strip_prefix("lambda:")?))?),
+            _ => continue,
+        };
+    }
+    Some((default, text))
+}
+
+/// Up to one of `ends` outside all brackets and strings, or to the end of the text.
+fn skip_until<'a>(mut text: &'a str, ends: &[char]) -> Option<&'a str> {
     let mut depth = 0_usize;
-    loop {
-        text = skip_space(text);
-        let next = text.chars().next()?;
+    while let Some(next) = text.chars().next() {
+        text = match next {
+            _ if depth == 0 && ends.contains(&next) => return Some(text),
+            '"' | '\'' => quoted(text, true)?.1,
+            '#' => text.after(first_line(text).len()),
+            '\\' if text.byte(1) == b'\n' => text.after(2),
+            _ => text.after(next.len_utf8()),
+        };
         match next {
-            ',' | ')' if depth == 0 => return Some(text),
-            '"' | '\'' => {
-                text = quoted(text, true)?.1;
-                continue;
-            }
             '(' | '[' | '{' => depth += 1,
-            ')' | ']' | '}' => depth = depth.checked_sub(1)?,
+            ')' | ']' | '}' => depth = depth.saturating_sub(1),
             _ => {}
         }
-        text = text.after(next.len_utf8());
     }
+    (depth == 0).then_some(text)
 }
 
 fn string(text: &str) -> Option<(String, &str)> {

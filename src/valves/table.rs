@@ -148,6 +148,11 @@ impl Valve {
         self.info().role != Role::Grants
     }
 
+    pub fn in_any_case(name: &str) -> Option<Valve> {
+        let name = name.trim();
+        TABLE.iter().find(|info| info.name.eq_ignore_ascii_case(name)).map(|info| info.valve)
+    }
+
     pub fn named(name: &str) -> Option<Valve> {
         TABLE.iter().find(|info| info.name == name).map(|info| info.valve)
     }

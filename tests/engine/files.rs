@@ -38,7 +38,12 @@ fn every_form_gives_the_same_valves() {
         "PERMISSIONS_ALLOW_WRITE: bool = True\nPERMISSIONS_SHELL_ALLOW_PATTERN = (\n  '^ls\\\\b\\n'  # list\n  \"^git log\"\n)",
         PLUGIN,
         &format!("```json\n// ours\n{}\n```", json!(expected)),
-        &json!([{ "id": "other", "content": "pass", "valves": { "KEY": "a" } }, { "id": "copilot", "content": PLUGIN }]).to_string(),
+        &json!([{ "id": "other", "content": "pass", "valves": { "KEY": "a" } }, { "id": "copilot", "content": PLUGIN, "valves": null }]).to_string(),
+        "/* ours */ { \"PERMISSIONS_ALLOW_WRITE\": true, // on\n \"PERMISSIONS_SHELL_ALLOW_PATTERN\": [\"^ls\\\\b\", \"^git log\",], }",
+        "valves = Pipe.Valves(PERMISSIONS_ALLOW_WRITE=True,\n  PERMISSIONS_SHELL_ALLOW_PATTERN=[r'^ls\\b', '^git log'], GH_TOKEN=token(),\n)",
+        "PERMISSIONS_ALLOW_WRITE=True,\nPERMISSIONS_SHELL_ALLOW_PATTERN: str = Field(default_factory=lambda: '^ls\\\\b\\n^git log')",
+        "[server]\nport=1\n[valves]\nPERMISSIONS_ALLOW_WRITE=1\nPERMISSIONS_ALLOW_WRITE=on\nPERMISSIONS_SHELL_ALLOW_PATTERN='^ls\\b\n^git log'",
+        "if [ -n \"$CI\" ]; then\nA=1\nfi\nexport PERMISSIONS_ALLOW_WRITE=1\nPERMISSIONS_API_TOKEN=a\nPERMISSIONS_SHELL_ALLOW_PATTERN='^ls\\b\n^git log'\nnode app.js",
         &json!({ "id": "copilot", "content": PLUGIN.replace("default=True", "default=False"), "valves": stored }).to_string(),
     ];
     for text in texts {
@@ -53,13 +58,26 @@ fn every_form_gives_the_same_valves() {
 #[test]
 fn what_cannot_be_read_gets_its_cause_and_no_value_is_quoted() {
     let two =
-        json!([{ "id": "a", "content": PLUGIN }, { "id": "b", "valves": { "PERMISSIONS_ALLOW_ALL": true } }])
+        json!([{ "id": "a", "content": PLUGIN, "valves": {} }, { "id": "b", "valves": { "PERMISSIONS_ALLOW_ALL": true } }])
             .to_string();
     let texts = [
         ("", "is empty"),
         ("GH_TOKEN=ghp_secret", "no key that starts with PERMISSIONS_"),
         (r#"{ "GH_TOKEN": "ghp_secret" }"#, "no key that starts with PERMISSIONS_"),
-        ("{ \"GH_TOKEN\": \"ghp_secret\",\n}", "not valid JSON: trailing comma at line 2"),
+        ("{ \"GH_TOKEN\": \"ghp_secret\"\n 1 }", "not valid JSON: expected `,` or `}` at line 2"),
+        (&json!([{ "id": "a", "content": PLUGIN }]).to_string(), "export?include_valves=true"),
+        ("PERMISSIONS_ALLOW_ALL=1 PERMISSIONS_DENY_PATHS=ghp_secret", "a line of its own"),
+        ("PERMISSIONS_ALLOW_ALL=1\nEnvironment=\"PERMISSIONS_DENY_PATHS=ghp_secret\"", "line 2"),
+        ("A=\"a\nPERMISSIONS_DENY_PATHS=ghp_secret\nB=\"\nPERMISSIONS_ALLOW_ALL=1", "line 1"),
+        ("PERMISSIONS_ALLOW_ALL=1\nif a: PERMISSIONS_DENY_PATHS = 'ghp_secret'", "line 2"),
+        ("PERMISSIONS_ALLOW_ALL=1\ndeny_paths:\n  - ghp_secret", "line 2"),
+        ("A = Field(\nA = Field(\n", "line 1: a bracket or a quote"),
+        (
+            &format!(
+                "{PLUGIN}    def __init__(self):\n        self.valves.PERMISSIONS_DENY_PATHS = 'ghp_secret'"
+            ),
+            "outside the Valves class",
+        ),
         (&two, "more than one function in the export has valves (a and b)"),
         ("P\0E\0R\0", "UTF-16"),
         ("A=1\nPERMISSIONS_DENY_PATHS: ghp_secret", "line 2: PERMISSIONS_DENY_PATHS must be followed by ="),
@@ -68,7 +86,6 @@ fn what_cannot_be_read_gets_its_cause_and_no_value_is_quoted() {
         ("PERMISSIONS_DENY_PATHS: str = Field(default=PATHS)", "not a plain Python string"),
         ("PERMISSIONS_DENY_PATHS=\u{201c}ghp_secret\u{201d}", "typographic quotes"),
         ("PERMISSIONS_ALLOW_ALL=1\n\"PERMISSIONS_DENY_PATHS\": \"ghp_secret\"", "line 2"),
-        ("PERMISSIONS_ALLOW_ALL=1\nconfig.PERMISSIONS_DENY_PATHS = \"ghp_secret\"", "line 2"),
     ];
     for (text, cause) in texts {
         let message = Valves::read(text).unwrap_err();

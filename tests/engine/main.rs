@@ -13,6 +13,7 @@ mod cases;
 mod files;
 mod generate;
 mod manuals;
+mod mistakes;
 mod problems;
 mod properties;
 mod python;

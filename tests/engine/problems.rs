@@ -12,12 +12,8 @@ fn has_problem(valves: Value, severity: Severity, words: &str, marked: &str) {
     let value = policy.valves().entries().find(|entry| Some(entry.0) == problem.valve.as_ref()).unwrap().1;
     let units: Vec<u16> = value.as_str().unwrap_or("").encode_utf16().collect();
     assert_eq!(String::from_utf16_lossy(&units[problem.span.start..problem.span.end]), marked);
-    let changes = problem.fix.as_ref().unwrap().valves.entries();
-    let changed: Valves =
-        policy.valves().entries().chain(changes).map(|(name, value)| (name, value.clone())).collect();
-    let fixed =
-        changed.entries().filter(|entry| !entry.1.is_null()).map(|(name, value)| (name, value.clone()));
-    assert_eq!(policy.with_valves(fixed.collect()).problems(), []);
+    let fixed = policy.valves().fixed(problem.fix.as_ref().unwrap());
+    assert_eq!(policy.with_valves(fixed).problems(), []);
 }
 
 #[test]
@@ -31,10 +27,9 @@ fn errors_have_a_span_and_a_fix() {
     error(json!({ "SHELL_ALOW_PATTERN": "^ls" }), "did you mean PERMISSIONS_SHELL_ALLOW_PATTERN?", "");
     error(json!({ "WRITE_ALLOW": true }), "did you mean PERMISSIONS_ALLOW_WRITE?", "");
     error(json!({ "ALLOW_WRITE": "sure" }), "neither on nor off", "sure");
-    error(json!({ "DENY_PATHS": ["a", "b"] }), "must be a string", "");
+    error(json!({ "DENY_PATHS": ["a", 1] }), "must be a string", "");
     error(json!({ "DENY_PATHS": "a, b[, c" }), "every read and write is denied", "b[");
-    // A native build has no table of international names.
-    error(json!({ "URL_DENY_HOSTS": "bS\u{45d}.test." }), "invalid host", "bS\u{45d}.test.");
+    error(json!({ "URL_DENY_HOSTS": "a.test:x" }), "invalid host", "a.test:x");
     error(json!({ "URL_ALLOW_HOSTS": "a.test, b.test/docs" }), "a host alone", "b.test/docs");
 }
 
@@ -42,11 +37,12 @@ fn errors_have_a_span_and_a_fix() {
 fn warnings_have_a_span_and_a_fix() {
     let warning = |valves, words, marked| has_problem(valves, Severity::Warning, words, marked);
     warning(json!({ "MCP_ALLOW_PATTERN": "^a/" }), "idle while PERMISSIONS_ALLOW_MCP is on", "^a/");
-    warning(json!({ "WRITE_PATHS": "a", "ALLOW_WRITE": true }), "idle", "a");
+    warning(json!({ "WRITE_PATHS": "a", "ALLOW_ALL": true }), "idle", "a");
     warning(json!({ "SHELL_ALLOW_PATTERN": "^ls\n^python3" }), "runs arbitrary code", "^python3");
     warning(json!({ "SHELL_ALLOW_PATTERN": "^npm test" }), "project's own scripts", "^npm test");
-    warning(json!({ "SHELL_ALLOW_PATTERN": "^(ls|)" }), "programs that it does not name", "^(ls|)");
-    warning(json!({ "SHELL_DENY_PATTERN": r"^curl.*\| *sh" }), "shell operator", r"^curl.*\| *sh");
+    warning(json!({ "SHELL_ALLOW_PATTERN": "^(?!rm)" }), "programs that it does not name", "^(?!rm)");
+    warning(json!({ "SHELL_ALLOW_PATTERN": r"^ls \| wc" }), "shell operator", r"^ls \| wc");
+    assert_eq!(policy(json!({ "WRITE_PATHS": "/opt/", "ALLOW_WRITE": true })).problems(), []);
 }
 
 #[test]

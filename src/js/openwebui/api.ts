@@ -6,7 +6,7 @@ export type JsonObject = Record<string, unknown>;
 
 export class OpenWebUIError extends Error {
   override name = "OpenWebUIError";
-  readonly code: "bad-options" | "bad-token" | "unknown-function" | "unreachable" | "bad-reply";
+  readonly code: "bad-options" | "bad-token" | "unknown-function" | "unreachable" | "bad-reply" | "lost-valves";
 
   constructor(code: OpenWebUIError["code"], message: string) {
     super(printable(message));
@@ -14,7 +14,7 @@ export class OpenWebUIError extends Error {
   }
 }
 
-export const isObject = (value: unknown): value is JsonObject =>
+const isObject = (value: unknown): value is JsonObject =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 
 function serverUrl(url: string | URL): string {
@@ -29,6 +29,7 @@ function serverUrl(url: string | URL): string {
 export class FunctionApi {
   readonly #server: string;
   readonly #functionId: string;
+  readonly #path: string;
   readonly #token: string;
   readonly #tokenName: string;
 
@@ -44,18 +45,31 @@ export class FunctionApi {
     }
     this.#server = serverUrl(url);
     this.#functionId = functionId;
+    this.#path = `/api/v1/functions/id/${encodeURIComponent(functionId)}`;
     this.#token = token.trim();
     this.#tokenName = tokenName;
   }
 
   /** The JSON schema of the function's valves. It is `null` for a function that has none. */
   async schema(signal: AbortSignal): Promise<JsonObject> {
-    return this.#object((await this.#get("valves/spec", signal)) ?? {});
+    return this.#object((await this.#get("/valves/spec", signal)).json ?? {});
   }
 
   /** Stored values. Here `null` is the server's database failing, and must not pass for "none". */
-  async stored(route: "valves" | "valves/user", signal: AbortSignal): Promise<JsonObject> {
-    return this.#object(await this.#get(route, signal));
+  async stored(route: "valves" | "valves/user", signal: AbortSignal): Promise<{ values: JsonObject; time?: number }> {
+    const { json, date } = await this.#get(`/${route}`, signal);
+    const time = Math.floor(Date.parse(date) / 1000);
+    return { values: this.#object(json), time: time >= 0 ? time : undefined };
+  }
+
+  /** The function with its source, or `{}` if the server refuses it, as it does a restricted API key. */
+  async function(signal: AbortSignal): Promise<JsonObject> {
+    try {
+      return this.#object((await this.#get("", signal)).json);
+    } catch (error) {
+      if ((error as OpenWebUIError).code === "unreachable") throw error;
+      return {};
+    }
   }
 
   #object(reply: unknown): JsonObject {
@@ -63,8 +77,8 @@ export class FunctionApi {
     throw new OpenWebUIError("bad-reply", `${this.#server} answered, but not with valves`);
   }
 
-  async #get(route: string, signal: AbortSignal): Promise<unknown> {
-    const url = `${this.#server}/api/v1/functions/id/${encodeURIComponent(this.#functionId)}/${route}`;
+  async #get(route: string, signal: AbortSignal): Promise<{ json: unknown; date: string }> {
+    const url = this.#server + this.#path + route;
     const headers = { authorization: `Bearer ${this.#token}` };
     let response: Response, body: string;
     try {
@@ -77,7 +91,7 @@ export class FunctionApi {
     }
     if (!response.ok) throw this.#refusal(response.status, body);
     try {
-      return JSON.parse(body);
+      return { json: JSON.parse(body), date: response.headers.get("date") ?? "" };
     } catch {
       throw new OpenWebUIError("bad-reply", `${this.#server} did not answer with JSON: is it Open WebUI?`);
     }
@@ -88,6 +102,13 @@ export class FunctionApi {
     // An unknown function is a 401 too, and only the words differ.
     if (status === 404 || (status === 401 && /could not find/i.test(body))) {
       return new OpenWebUIError("unknown-function", `${server} has no function "${this.#functionId}"`);
+    }
+    // A wrong or expired key is a 401, so a key that gets a 403 is kept out by a setting.
+    if (status === 403 && this.#token.startsWith("sk-")) {
+      const cause = /not enabled/i.test(body)
+        ? "API keys are not enabled for its owner"
+        : `the API key is restricted to other endpoints; allow ${this.#path} in the admin settings`;
+      return new OpenWebUIError("bad-token", `${server} refused \`${this.#tokenName}\` (HTTP 403): ${cause}`);
     }
     if (status === 401 || status === 403) {
       const whose = this.#tokenName === "token" ? "an admin's" : "an active user's";

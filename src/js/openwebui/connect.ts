@@ -2,7 +2,7 @@
 import { createPolicy } from "valvegate";
 import type { Policy, PolicyOptions, Problem } from "../types.js";
 import { FunctionApi, OpenWebUIError } from "./api.js";
-import { takeSnapshot, type Snapshot } from "./snapshot.js";
+import { takeSnapshot, type History, type Snapshot } from "./snapshot.js";
 
 export interface ConnectOptions extends PolicyOptions {
   /** Where Open WebUI is served, with its sub-path if it has one. */
@@ -29,24 +29,11 @@ export interface LivePolicy extends Policy {
   close(): void;
 }
 
-function warning(valve: string | null, message: string, help: string): Problem {
-  return { severity: "warning", valve, message, help, span: { start: 0, end: 0 }, fix: null, user: false };
+function warning(message: string, help: string): Problem {
+  return { severity: "warning", valve: null, message, help, span: { start: 0, end: 0 }, fix: null, user: false };
 }
 
-function pluginProblems({ valves, declared }: Snapshot): Problem[] {
-  const paste = 'paste the fields from exportValves(valves, "python") into its Valves class';
-  const hidden = Object.keys(valves).filter((key) => !declared.includes(key));
-  return [
-    ...(declared.length > 0 ? [] : [warning(null, "the function declares no permission valves", paste)]),
-    ...hidden.map((key) =>
-      warning(
-        key.toUpperCase(),
-        "this stored valve applies, but the function no longer declares it",
-        "save the function's valves again to drop it",
-      ),
-    ),
-  ];
-}
+const valvesOf = ({ valves, userValves }: Snapshot): string => JSON.stringify([valves, userValves]);
 
 /** A callback that fails must not end the polling, nor the process. */
 async function notify(name: string, callback: () => unknown): Promise<void> {
@@ -75,11 +62,11 @@ export async function connect(options: ConnectOptions): Promise<LivePolicy> {
   const user = userToken === undefined ? undefined : new FunctionApi(url, functionId, userToken, "userToken");
 
   let reading: AbortController;
-  async function read(): Promise<Snapshot> {
+  async function read(history: History): Promise<Snapshot> {
     const controller = (reading = new AbortController());
     const deadline = setTimeout(() => controller.abort(), timeout);
     try {
-      return await takeSnapshot(admin, user, controller.signal);
+      return await takeSnapshot(admin, user, history, controller.signal);
     } finally {
       clearTimeout(deadline);
       // One request failing leaves the others open.
@@ -88,29 +75,33 @@ export async function connect(options: ConnectOptions): Promise<LivePolicy> {
   }
 
   const compile = (next: Snapshot): Policy =>
-    createPolicy(next.valves, { workspace, home, userValves: next.userValves ?? userValves });
+    createPolicy(next.valves, { workspace, home, userValves: user ? next.userValves : userValves });
 
-  let snapshot = await read();
+  let snapshot = await read({});
   let policy = compile(snapshot);
   let error: OpenWebUIError | null = null;
   let closed = false;
   let timer: ReturnType<typeof setTimeout>;
 
   async function poll(): Promise<void> {
-    const result = await read().catch((failure: OpenWebUIError) => failure);
+    const followsFailure = error !== null && error.code !== "lost-valves";
+    const result = await read({ memory: snapshot.memory, followsFailure }).catch(
+      (failure: OpenWebUIError) => failure,
+    );
     if (closed) return;
     schedule();
-    if (result instanceof Error) {
-      const isNews = result.code !== error?.code;
-      error = result;
-      if (isNews) await notify("onError", () => onError(result));
-      return;
-    }
-    error = null;
-    if (JSON.stringify(result) === JSON.stringify(snapshot)) return;
+    if (result instanceof Error) return report(result);
+    const hasChanged = valvesOf(result) !== valvesOf(snapshot);
     snapshot = result;
-    policy = compile(snapshot);
-    await notify("onChange", () => onChange?.(live));
+    if (hasChanged) policy = compile(snapshot);
+    await report(snapshot.loss ? new OpenWebUIError("lost-valves", snapshot.loss) : null);
+    if (hasChanged) await notify("onChange", () => onChange?.(live));
+  }
+
+  async function report(failure: OpenWebUIError | null): Promise<void> {
+    const isNews = failure?.code !== error?.code;
+    error = failure;
+    if (failure && isNews) await notify("onError", () => onError(failure));
   }
 
   function schedule(): void {
@@ -132,8 +123,8 @@ export async function connect(options: ConnectOptions): Promise<LivePolicy> {
       return policy.valves;
     },
     get problems() {
-      const outage = error ? [warning(null, error.message, "the last valves read stay in force")] : [];
-      return [...outage, ...pluginProblems(snapshot), ...policy.problems];
+      const outage = error ? [warning(error.message, "the last valves read stay in force")] : [];
+      return [...outage, ...snapshot.problems, ...policy.problems];
     },
     get error() {
       return error;

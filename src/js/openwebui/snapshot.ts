@@ -1,35 +1,41 @@
-// The valves that a server holds at one moment. A plugin's other settings go no further than here.
-import type { Valves } from "../types.js";
-import { isObject, type FunctionApi, type JsonObject } from "./api.js";
+// One reading of a server. The engine says what the replies mean, and gives back only valves.
+import { createPolicy } from "valvegate";
+import type { Problem, Valves } from "../types.js";
+import type { FunctionApi } from "./api.js";
 
 export interface Snapshot {
   valves: Valves;
-  userValves?: Valves;
-  /** The permission valves that the plugin's form shows. */
-  declared: string[];
+  userValves: Valves;
+  problems: Problem[];
+  /** Why the stored values in force are those of an earlier reading. */
+  loss: string | null;
+  wantsFunction: boolean;
+  memory: unknown;
 }
 
-const permissionEntries = (object: JsonObject): [string, unknown][] =>
-  Object.entries(object).filter(([key, value]) => /^PERMISSIONS_/i.test(key) && value !== null);
+/** What the next reading is compared with. */
+export interface History {
+  memory?: unknown;
+  followsFailure?: boolean;
+}
+
+let engine: object | undefined;
+
+const follow = (reading: object): Snapshot =>
+  Reflect.get((engine ??= createPolicy()), Symbol.for("valvegate.call"))("followServer", reading);
 
 export async function takeSnapshot(
   admin: FunctionApi,
   user: FunctionApi | undefined,
+  history: History,
   signal: AbortSignal,
 ): Promise<Snapshot> {
-  const [{ properties }, stored, own] = await Promise.all([
+  const [schema, { values: stored, time }, own] = await Promise.all([
     admin.schema(signal),
     admin.stored("valves", signal),
     user?.stored("valves/user", signal),
   ]);
-  const fields = permissionEntries(isObject(properties) ? properties : {});
-  const defaults = fields.flatMap(([key, field]) =>
-    isObject(field) && "default" in field ? [[key, field.default]] : [],
-  );
-  return {
-    valves: Object.fromEntries([...defaults, ...permissionEntries(stored)]),
-    // The defaults of `UserValves` are left out: what a user leaves unset takes the admin's value.
-    userValves: own && Object.fromEntries(permissionEntries(own)),
-    declared: fields.map(([key]) => key),
-  };
+  const reading = { ...history, schema, stored, time, own: own?.values };
+  const snapshot = follow(reading);
+  return snapshot.wantsFunction ? follow({ ...reading, function: await admin.function(signal) }) : snapshot;
 }

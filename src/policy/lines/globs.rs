@@ -1,0 +1,167 @@
+//! Mistakes in a glob that restricts.
+
+use super::{Check, Mistake, inside_call, mistake};
+use crate::text::Slices;
+
+pub const CHECKS: &[Check] = &[comment, agent_rule, bracketed, regex, backslashes, variable, separators];
+
+/// The most globs that one line's braces are written out to.
+const MOST_CHOICES: usize = 64;
+
+pub fn braces(line: &str) -> Option<Mistake> {
+    let (before, rest) =
+        line.split_once('{').filter(|(before, _)| !before.ends_with('$') && !before.starts_with('#'))?;
+    let (choices, after) = rest.split_once('}')?;
+    let (others, head) = before.rsplit_once(',').unwrap_or(("", before));
+    let (tail, more) = after.split_once(',').unwrap_or((after, ""));
+    let globs = choices.split(',').map(|choice| [head.trim_start(), choice.trim(), tail].concat());
+    let items: Vec<String> =
+        [others.into()].into_iter().chain(globs.take(MOST_CHOICES)).chain([more.trim().into()]).collect();
+    let repair = if choices.matches(',').count() < MOST_CHOICES { items.join("\n") } else { String::new() };
+    mistake("globs have no braces; list each name by itself", repair.trim())
+}
+
+fn comment(glob: &str) -> Option<Mistake> {
+    let (rule, note) = glob.split_once(" #").or(glob.split_once("\t#")).or(glob.split_once(" // "))?;
+    // A file may be named `issue #12`.
+    (!note.starts_with(|first: char| first.is_ascii_digit()))
+        .then(|| mistake("it ends in a comment, which would have to match too", rule.trim_end()))?
+}
+
+fn agent_rule(glob: &str) -> Option<Mistake> {
+    let rule = inside_call(glob, "read edit write glob grep")?;
+    mistake(
+        "it is another agent's kind of rule, and an item here is a glob",
+        rule.strip_prefix('/').filter(|rest| rest.starts_with('/')).unwrap_or(rule),
+    )
+}
+
+fn bracketed(glob: &str) -> Option<Mistake> {
+    let name = glob
+        .strip_prefix('[')?
+        .strip_suffix(']')
+        .filter(|name| name.len() > 3 && !name.contains(['[', '-']))?;
+    mistake("brackets match one character", name)
+}
+
+fn regex(glob: &str) -> Option<Mistake> {
+    let has_dot_star = glob.len() > 2
+        && (glob.starts_with(".*/")
+            || glob.starts_with(".*") && glob.len() > 4 && glob.ends_with(".*") && glob.byte(2) != b'.');
+    let is_regex = glob.starts_with('^')
+        || glob.ends_with('$') && !glob.ends_with("\\$")
+        || glob.contains('|') && glob.contains('(')
+        || [".*\\.", ".+", "(?", "\\d+", "\\w+", "\\w*", "[^/]"].iter().any(|mark| glob.contains(mark))
+        || has_dot_star;
+    is_regex.then_some(())?;
+    let text = glob.trim_start_matches('^').trim_end_matches('$');
+    let text = text.strip_prefix(".*/").map_or(text.into(), |rest| format!("**/{rest}"));
+    let text = text
+        .replace(".*", "*")
+        .replace(".+", "*")
+        .replace("[^/]*", "*")
+        .replace("[^/]+", "*")
+        .replace("\\.", ".");
+    // A group becomes braces, which the next repair writes out.
+    let text = if text.contains('|') {
+        text.replace("(?:", "{").replace('(', "{").replace(')', "}").replace('|', ",")
+    } else {
+        text
+    };
+    mistake(
+        "it is a regular expression, and an item here is a glob",
+        if text.contains(['\\', '(']) { "" } else { &text },
+    )
+}
+
+fn backslashes(glob: &str) -> Option<Mistake> {
+    let is_separator = glob.split('\\').skip(1).any(|after| after.starts_with(char::is_alphanumeric))
+        || glob.ends_with('\\')
+        || glob.ends_with("\\*")
+        || glob.ends_with("\\**");
+    is_separator.then(|| {
+        mistake(
+            "a backslash escapes the next character; separate folders with /",
+            glob.replace("\\\\", "/").replace('\\', "/"),
+        )
+    })?
+}
+
+fn variable(glob: &str) -> Option<Mistake> {
+    let (first, rest) = glob.split_once('/').unwrap_or((glob, ""));
+    match first {
+        "${HOME}" | "%USERPROFILE%" => {
+            mistake("only `~/` can stand for the home folder", format!("~/{rest}"))
+        }
+        "$PWD" | "${PWD}" | "${workspaceFolder}" => {
+            mistake("a glob has no variables; `./` is the workspace", format!("./{rest}"))
+        }
+        "file:" => mistake("it is a URL, and an item here is a glob", rest.after(1)),
+        _ if first.len() > 2 && first.starts_with('%') && first.ends_with('%')
+            || rest.split('/').any(|name| "$USER ${USER}".lists(name)) =>
+        {
+            let names: Vec<&str> = glob
+                .split('/')
+                .map(|name| {
+                    if name.starts_with('%') {
+                        "/**"
+                    } else if name.starts_with('$') {
+                        "*"
+                    } else {
+                        name
+                    }
+                })
+                .collect();
+            mistake("a glob has no variables", names.join("/"))
+        }
+        _ => None,
+    }
+}
+
+/// Whether a space between these two words can only be meant to separate globs.
+fn are_apart(left: &str, right: &str) -> bool {
+    let has_extension = |word: &str| {
+        word.base_name()
+            .rsplit_once('.')
+            .is_some_and(|(_, end)| end.starts_with(|first: char| first.is_alphabetic() || first == '*'))
+    };
+    let is_path = |word: &str| word.contains('/') || has_extension(word);
+    let starts_path = right.starts_with(['/', '!'])
+        || right.starts_with("~/")
+        || right.starts_with("./")
+        || right.starts_with("**/");
+    !left.ends_with('\\')
+        && (left.ends_with('/')
+            || left.ends_with("/**")
+            || starts_path
+            || has_extension(left) && is_path(right)
+            || right.starts_with('.') && has_extension(right))
+}
+
+fn separators(glob: &str) -> Option<Mistake> {
+    let words: Vec<&str> = glob.split_whitespace().collect();
+    let is_drive = glob.byte(1) == b':';
+    let items = if glob.contains([';', '|'])
+        || !is_drive && ["/:", ":/", ":~", ":*", ":."].iter().any(|mark| glob.contains(mark))
+    {
+        glob.split([';', '|', ':']).map(str::trim).collect()
+    } else if words.iter().zip(words.iter().skip(1)).any(|(left, right)| are_apart(left, right)) {
+        words
+    } else {
+        return None;
+    };
+    mistake(
+        "only commas and line breaks separate globs; write `\\ ` for a space in a name",
+        items.join("\n").trim(),
+    )
+}
+
+/// The words of a glob that may as well be a list, such as `private secrets`. A deny list takes both readings.
+pub fn other_readings(glob: &str) -> impl Iterator<Item = &str> {
+    let is_named = |word: &str| word.contains(char::is_alphabetic);
+    let is_unclear = glob.contains(' ')
+        && !glob.starts_with(['!', '#'])
+        && !glob.contains(|character: char| character == '\\' || character.is_uppercase())
+        && glob.split_whitespace().all(is_named);
+    glob.split_whitespace().filter(move |_| is_unclear)
+}
