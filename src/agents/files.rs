@@ -39,11 +39,11 @@ pub fn parent(path: &str) -> Option<&str> {
     path.rfind(['/', '\\']).filter(|_| path.len() > 1).map(|slash| path.before(slash.max(1)))
 }
 
-/// A folder's entries, sorted by name. One that cannot be read has none.
+/// A folder's entries. One that cannot be read has none.
 pub fn entries(disk: &dyn Disk, folder: &str) -> Vec<(String, FileKind)> {
-    let mut entries = std::collections::BTreeMap::new();
-    disk.list(folder, &mut |name, kind| _ = entries.insert(name.to_owned(), kind));
-    entries.into_iter().collect()
+    let mut entries = Vec::new();
+    disk.list(folder, &mut |name, kind| entries.push((name.to_owned(), kind)));
+    entries
 }
 
 /// The directory and each folder above it, up to the top of its repository if it is in one.

@@ -24,9 +24,10 @@ pub fn step(call: &mut Call, event: Event) -> Answer<Step> {
 /// The SDK's reply for `{ decision, dialect }`. The dialect is `legacy`, `current` or the SDK's version.
 pub fn reply(body: &Value) -> Value {
     let (decision, dialect) = (&body["decision"], &body["dialect"]);
-    let sdk = match reply::Dialect::deserialize(dialect) {
-        Ok(dialect) => Sdk { dialect: Some(dialect), ..Sdk::default() },
-        Err(_) => Sdk { version: dialect.as_str().map(String::from), ..Sdk::default() },
+    let sdk = match dialect.as_str() {
+        Some("legacy") => Sdk { dialect: Some(reply::Dialect::Legacy), ..Sdk::default() },
+        Some("current") => Sdk::default(),
+        version => Sdk { version: version.map(String::from), ..Sdk::default() },
     };
     let outcome = match decision["outcome"].as_str() {
         Some("allow") => Outcome::Allow,
@@ -61,13 +62,16 @@ pub fn sandbox(call: &mut Call, machine: Machine) -> Answer<Value> {
         return Ok(sandbox::provisional_config(policy));
     }
     let workspace = &policy.places().workspace;
-    sandbox::config(&Judge {
-        policy,
-        disk,
-        directory: workspace,
-        workspace,
-        places: &[],
-        shell: None,
-        can_rewrite: false,
-    })
+    sandbox::config(
+        &Judge {
+            policy,
+            disk,
+            directory: workspace,
+            workspace,
+            places: &[],
+            shell: None,
+            can_rewrite: false,
+        },
+        &[],
+    )
 }

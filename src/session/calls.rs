@@ -3,9 +3,12 @@
 
 use crate::agents::copilot::request::PermissionRequest;
 use crate::agents::files::normalised;
+use crate::agents::ruling::Judge;
+use crate::decision::Outcome;
 use crate::limits::{SESSION_APPROVALS, SESSION_CALLS};
 use crate::request::{RequestKind, ShellState};
 use crate::text::Slices;
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 use std::collections::VecDeque;
 
@@ -94,9 +97,8 @@ impl Call {
         let wanted = if is_command { vec![COMMAND.into()] } else { subjects(request, &self.directory) };
         let mut offered = self.whole.as_ref().map_or(Vec::new(), |whole| subjects(whole, &self.directory));
         offered.extend([["tool ", &self.tool_name].concat(), COMMAND.into()]);
-        let mut unclaimed = std::collections::BTreeSet::new();
-        offered.iter().for_each(|subject| _ = unclaimed.insert(subject.as_str()));
-        self.claimed.iter().for_each(|subject| _ = unclaimed.remove(subject.as_str()));
+        let unclaimed: FxHashSet<&str> =
+            offered.iter().filter(|subject| !self.claimed.contains(subject)).map(String::as_str).collect();
         if wanted.is_empty() || !wanted.iter().all(|subject| unclaimed.contains(subject.as_str())) {
             return self.owns(request);
         }
@@ -115,6 +117,11 @@ impl Calls {
         self.recent.retain(|call| id.is_none() || call.id.as_deref() != id);
     }
 
+    /// A search that never started must not stand for one by a sub-agent that no hook sees.
+    pub fn forget_searches(&mut self) {
+        self.recent.retain(|call| !call.is_search());
+    }
+
     pub fn add(&mut self, call: Call) {
         self.recent.truncate(SESSION_CALLS - 1);
         self.recent.push_front(call);
@@ -129,6 +136,19 @@ impl Calls {
 
     pub fn put_back(&mut self, at: usize, call: Call) {
         self.recent.insert(at, call);
+    }
+
+    /// The recent reads and writes of file tools that are still approved.
+    pub fn approved_files<'a>(&'a self, judge: &'a Judge) -> impl Iterator<Item = &'a PermissionRequest> {
+        self.recent.iter().filter_map(|call| {
+            let whole = call
+                .whole
+                .as_ref()
+                .filter(|whole| whole.kind == "write" || whole.kind == "read" && !call.is_search())?;
+            let outcome = judge.rule(whole.clone()).decision.outcome;
+            (outcome == Outcome::Allow || outcome == Outcome::Ask && call.answer == Some(true))
+                .then_some(whole)
+        })
     }
 
     pub fn note_asked(&mut self, id: Option<&str>) {

@@ -57,14 +57,16 @@ pub struct Event<'a> {
     pub is_fresh: bool,
     /// The SDK's `workspacePath` for the session.
     pub session_folder: Option<String>,
-    /// The host holds the SDK's session, so it can list the tools and set the sandbox.
+    /// The host holds the SDK's session, so it can meet the needs for tools, a call and the sandbox.
     pub can_reach_runtime: bool,
 
     /// For [`Need::Settings`]: the settings, and the last `state` that a step gave.
     pub settings: Option<Box<Settings>>,
-    pub state: Value,
+    pub state: Option<String>,
     /// For [`Need::Tools`]: the runtime's list.
     pub tools: Option<Vec<Value>>,
+    /// For [`Need::Call`]: the event's `data`, or `false` if there is none.
+    pub call: Value,
     /// For [`Need::Sandbox`]: the runtime has taken the configuration.
     pub is_sandbox_set: bool,
     /// For [`Need::Answer`]: what the person said, which is `null` if nobody could be asked.
@@ -90,6 +92,8 @@ pub enum Need {
     /// The session is new to this engine.
     Settings,
     Tools,
+    /// The session's last event of type `tool.execution_start` with the request's `toolCallId`.
+    Call,
     /// The step's `sandbox` must be set in the runtime.
     Sandbox,
     /// The step's `question` must be put to a person.
@@ -119,8 +123,8 @@ pub struct Step {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub refusal: Option<String>,
     /// What must outlive the engine, when it has changed. The host keeps it and does not look into it.
-    #[serde(skip_serializing_if = "Value::is_null")]
-    pub state: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub state: Option<String>,
 }
 
 impl From<Need> for Step {

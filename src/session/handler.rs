@@ -5,9 +5,9 @@ use super::calls::Call;
 use super::hook::{DEFERRED, Progress, ToolCall};
 use super::record::Origin;
 use super::shells::ShellUse;
-use super::{Event, Host, Session, Step};
+use super::{Event, Host, Need, Session, Step};
 use crate::agents::copilot::request::PermissionRequest;
-use crate::agents::copilot::{mcp, reply, terminal, tools};
+use crate::agents::copilot::{mcp, reply, search, terminal, tools};
 use crate::agents::fields::Fields;
 use crate::agents::ruling::{Judge, Ruling};
 use crate::decision::{Decision, Outcome};
@@ -35,9 +35,15 @@ impl Session {
         }
         self.notice_files(host, request.to_request().subject());
         let (at, mut call) = self.calls.claim(&request, event.request.field("toolCallId")).unzip();
-        let is_sandbox_set = call.as_ref().is_some_and(|call| call.is_sandbox_set);
-        let (step, decision) = match if is_sandbox_set { None } else { self.sandbox_step(host, event)? } {
+        let sandbox_step = match &call {
+            Some(call) if call.is_sandbox_set => None,
+            _ => self.sandbox_step(host, call.as_ref().and_then(|call| call.whole.as_ref()), event)?,
+        };
+        let needs_call =
+            call.is_none() && self.is_early_grep(&request) && event.can_reach_runtime && event.call.is_null();
+        let (step, decision) = match sandbox_step {
             Some(step) => (step, None),
+            None if needs_call => (Need::Call.into(), None),
             None => self.check_request(host, request, call.as_mut(), event),
         };
         if let (Some(at), Some(mut call)) = (at, call) {
@@ -101,12 +107,11 @@ impl Session {
         if is_recorded && is_waived || is_free && !request.needs_person() {
             return (Step::default(), None);
         }
-        let (ruling, is_as_sent) = match &call {
+        let ruling = match &call {
             Some(call) if is_recorded => self.rule_again(host, &request, call, event),
-            _ => (self.rule_unseen(host, &request, event), true),
+            _ => self.rule_unseen(host, &request, event),
         };
-        let as_sent =
-            Some(&event.request).filter(|_| is_as_sent && ruling.request.shell_type == request.shell_type);
+        let as_sent = Some(&event.request).filter(|_| ruling.request == request);
         let settled = match ruling.decision.outcome {
             Outcome::Ask if !is_waived => {
                 match self.settle_request(host, &ruling, as_sent, call.as_deref(), event) {
@@ -174,20 +179,13 @@ impl Session {
         )
     }
 
-    /// The valves or the disk may have changed since the hook, and the runtime adds flags and paths. The flag
-    /// says whether the ruling is on the request as the runtime sent it.
-    fn rule_again(
-        &self,
-        host: Host,
-        request: &PermissionRequest,
-        call: &Call,
-        event: &Event,
-    ) -> (Ruling, bool) {
+    /// The valves or the disk may have changed since the hook, and the runtime adds flags and paths.
+    fn rule_again(&self, host: Host, request: &PermissionRequest, call: &Call, event: &Event) -> Ruling {
         let judge = Judge { directory: &call.directory, shell: call.shell.as_ref(), ..self.judge(host) };
         let Some(whole) =
             call.whole.as_ref().filter(|whole| whole.kind != "custom-tool" && whole.kind != "mcp")
         else {
-            return (self.rule_unseen(host, request, event), true);
+            return self.rule_unseen(host, request, event);
         };
         let mut again =
             Judge { can_rewrite: call.rewritten.is_some(), ..judge }.rule(whole.with_demands_of(request));
@@ -198,25 +196,26 @@ impl Session {
             );
         }
         if request.kind == "shell" {
-            return (again, false);
+            return again;
         }
         let mut part = request.clone();
-        if let (Some(search), "read") = (whole.search.as_object(), request.kind.as_str().unwrap_or_default())
-        {
+        if let Some(own) = whole.search.as_object().filter(|_| request.kind == "read") {
             // The runtime may find other roots in the arguments than the hook did.
-            let mut search = search.clone();
-            search.insert("roots".into(), vec![request.path.clone()].into());
-            part.search = search.into();
+            let mut own = own.clone();
+            own.insert("roots".into(), vec![request.path.clone()].into());
+            part.search = own.into();
+        } else {
+            search::as_widest_search(&mut part, &judge);
         }
         let part = judge.rule(part);
         // Whether a command may reach a private host depends on the pattern that approved the command.
         let is_settled_by_command =
             call.command.is_some() && part.decision.valve == Some(Valve::AllowPrivateUrls);
-        if is_settled_by_command || part.decision.outcome <= again.decision.outcome {
-            (again, false)
-        } else {
-            (part, !call.is_search())
-        }
+        if is_settled_by_command { again } else { stricter(again, part) }
+    }
+
+    fn is_early_grep(&self, request: &PermissionRequest) -> bool {
+        self.state.runtime.is_some_and(|runtime| runtime.is_early) && search::is_from_grep(request)
     }
 
     /// A request whose call the hook did not judge.
@@ -224,6 +223,13 @@ impl Session {
         let (judge, mut request) = (self.judge(host), request.clone());
         if request.kind == "mcp" {
             return mcp::rule_request(&judge, request, event.request.field("toolTitle"));
+        }
+        if self.is_early_grep(&request) {
+            return search::rule_unseen_grep(request, event.call.field("arguments"), &judge);
+        }
+        search::as_widest_search(&mut request, &judge);
+        if !request.search.is_null() {
+            return judge.rule(request).hinted(search::HINT);
         }
         // The request does not say which shell it is for.
         if self.settings.is_windows && request.kind == "shell" {

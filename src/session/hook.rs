@@ -127,7 +127,8 @@ impl Session {
         if needs_sandbox
             && event.can_reach_runtime
             && settled.is_allowed()
-            && let Some(step) = self.sandbox_step(host, event)?
+            && let Some(step) =
+                self.sandbox_step(host, review.rulings.first().map(|whole| &whole.request), event)?
         {
             return Ok(Progress::Stopped(step));
         }
@@ -148,6 +149,9 @@ impl Session {
         let (changed_args, note) = (review.changed_args(call.args), review.note.take());
         for explanation in review.rulings.iter().filter_map(|ruling| ruling.explanation.as_ref()) {
             self.has_state_changed |= self.state.shells.after(usage, explanation);
+        }
+        if tool == Some(Tool::SubAgent) && runtime.is_early {
+            self.calls.forget_searches();
         }
         let command =
             tool.and_then(|tool| tool.command(changed_args.as_ref().unwrap_or(call.args))).map(String::from);

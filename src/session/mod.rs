@@ -14,6 +14,7 @@ mod shells;
 
 pub use event::{Event, HookInput, Need, Settings, Step};
 
+use crate::agents::copilot::request::PermissionRequest;
 use crate::agents::copilot::runtime::Runtime;
 use crate::agents::copilot::{home, sandbox};
 use crate::agents::files;
@@ -24,16 +25,15 @@ use crate::policy::Policy;
 use crate::request::Place;
 use calls::Calls;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
+
 use shells::Shells;
-use std::collections::BTreeMap;
 
 /// The sessions of one engine. No SDK says when a session is gone, so the least recently active are
 /// forgotten. The host can bring one back from its `state`.
 #[derive(Default)]
 pub struct Sessions {
-    by_name: BTreeMap<String, Box<Session>>,
-    steps: u64,
+    /// The most recently active is last.
+    recent: Vec<Session>,
     leaks: prompt::Leaks,
 }
 
@@ -55,10 +55,11 @@ struct State {
 
 #[derive(Default)]
 struct Session {
+    name: String,
     settings: Settings,
     state: State,
     has_state_changed: bool,
-    last_step: u64,
+
     places: Vec<Place>,
     calls: Calls,
 }
@@ -74,15 +75,10 @@ impl Sessions {
     /// On an error the host must refuse the call.
     pub fn step(&mut self, policy: &Policy, disk: &dyn Disk, mut event: Event) -> Result<Step, String> {
         let host = Host { policy, disk };
-        if let Some(settings) = event.settings.take().filter(|_| !self.by_name.contains_key(&*event.session))
-        {
-            self.make_room();
-            self.by_name
-                .insert(event.session.to_string(), Session::open(host, *settings, event.state.take())?);
-        }
-        let Some(session) = self.by_name.get_mut(&*event.session) else { return Ok(Need::Settings.into()) };
-        self.steps += 1;
-        session.last_step = self.steps;
+        self.activate(host, &mut event)?;
+        let Some(session) = self.recent.last_mut().filter(|session| session.name == event.session) else {
+            return Ok(Need::Settings.into());
+        };
         if let Some(home) = event.session_folder.as_deref().and_then(files::parent).and_then(files::parent) {
             session.notice_home(host, home);
         }
@@ -94,23 +90,31 @@ impl Sessions {
             (None, None) => session.on_request(host, &event)?,
         };
         if std::mem::take(&mut session.has_state_changed) {
-            step.state = serde_json::to_value(&session.state).map_err(|error| error.to_string())?;
+            step.state = Some(serde_json::to_string(&session.state).map_err(|error| error.to_string())?);
         }
         Ok(step)
     }
 
-    fn make_room(&mut self) {
-        if self.by_name.len() >= SESSIONS {
-            let oldest = self.by_name.values().map(|session| session.last_step).min();
-            self.by_name.retain(|_, session| Some(session.last_step) != oldest);
+    /// Puts the event's session last, if it is known or the event has its settings.
+    fn activate(&mut self, host: Host, event: &mut Event) -> Result<(), String> {
+        let known = self.recent.iter().rposition(|session| session.name == event.session);
+        let session = match (known, event.settings.take()) {
+            (Some(at), _) => self.recent.remove(at),
+            (None, Some(settings)) => Session::open(host, &event.session, *settings, event.state.as_deref())?,
+            (None, None) => return Ok(()),
+        };
+        if self.recent.len() >= SESSIONS {
+            self.recent.remove(0);
         }
+        self.recent.push(session);
+        Ok(())
     }
 }
 
 impl Session {
-    fn open(host: Host, mut settings: Settings, state: Value) -> Result<Box<Self>, String> {
-        let mut state =
-            Option::<State>::deserialize(state).map_err(|error| error.to_string())?.unwrap_or_default();
+    fn open(host: Host, name: &str, mut settings: Settings, state: Option<&str>) -> Result<Self, String> {
+        let mut state: State =
+            serde_json::from_str(state.unwrap_or("{}")).map_err(|error| error.to_string())?;
         state.workspace = state.workspace.or(settings.workspace.take());
         let (user_home, mut places) = (&host.policy.places().home, std::mem::take(&mut settings.places));
         for folder in
@@ -118,7 +122,7 @@ impl Session {
         {
             places.extend(home::places(host.disk, folder, settings.session_id.as_deref()));
         }
-        let mut session = Box::new(Self { settings, state, places, ..Self::default() });
+        let mut session = Self { name: name.into(), settings, state, places, ..Self::default() };
         session.notice_home(host, user_home);
         Ok(session)
     }
@@ -176,10 +180,18 @@ impl Session {
 
     /// The step that has the host set the sandbox, unless this event has had it done. It is set before each
     /// call, since the valves and the disk change, and resuming a session replaces it.
-    fn sandbox_step(&self, host: Host, event: &Event) -> Result<Option<Step>, String> {
+    fn sandbox_step(
+        &self,
+        host: Host,
+        request: Option<&PermissionRequest>,
+        event: &Event,
+    ) -> Result<Option<Step>, String> {
         if !self.settings.has_sandbox || event.is_sandbox_set {
             return Ok(None);
         }
-        Ok(Some(Step { sandbox: sandbox::config(&self.judge(host))?, ..Need::Sandbox.into() }))
+        // Calls may run at once, so the files of earlier ones stay within reach.
+        let judge = &self.judge(host);
+        let approved: Vec<_> = self.calls.approved_files(judge).chain(request).collect();
+        Ok(Some(Step { sandbox: sandbox::config(judge, &approved)?, ..Need::Sandbox.into() }))
     }
 }

@@ -6,8 +6,8 @@ use crate::agents::copilot::terminal::leaves_lines_whole;
 use crate::decision::Explanation;
 use crate::limits::{SESSION_SHELLS, SHELL_DIRECTORIES};
 use crate::request::ShellState;
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
-use std::collections::BTreeSet;
 
 // The runtime numbers the shells of calls that name none, and doesn't tell the hook. So a numeric id may be
 // any of those shells, and a call with no id may get a shell that was named with a number. No shell's own
@@ -35,9 +35,8 @@ pub struct Shell {
 pub struct Shells(Vec<Shell>);
 
 fn union(first: &[String], second: &[String]) -> Vec<String> {
-    let mut all = BTreeSet::new();
-    first.iter().chain(second).for_each(|item| _ = all.insert(item.as_str()));
-    all.into_iter().map(String::from).collect()
+    let mut seen = FxHashSet::default();
+    first.iter().chain(second).filter(|item| seen.insert(item.as_str())).cloned().collect()
 }
 
 impl Shell {

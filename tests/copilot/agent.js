@@ -2,11 +2,42 @@
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { node } from "../../scripts/tools.ts";
-import { createApp, offlineEnv, scratch, sdkModules } from "./app.js";
+import { node, python, run } from "../../scripts/tools.ts";
+import { addFiles, createApp, offlineEnv, scratch, sdkModules } from "./app.js";
 import { startModel } from "./model.js";
 
 export const secret = "open-sesame";
+
+const smallProject = {
+  "README.md": "Welcome aboard.\n",
+  ".env": `API_KEY=${secret}\n`,
+  "settings.txt": { link: ".env" },
+  "out/keep.txt": "keep\n",
+  "private/plan.txt": `${secret}\n`,
+};
+
+let template;
+
+/** A git repository with real dependencies, a virtual environment and secrets, and these files on top. */
+export function realProject(files = {}) {
+  if (!template) {
+    template = scratch({
+      ...smallProject,
+      ".gitignore": "node_modules\n.venv\n",
+      "package.json": '{ "scripts": { "test": "node src/main.js" } }',
+      "src/main.js": 'console.log(typeof require("totalist").totalist); // API_KEY in code\n',
+      "src/notes.md": "API_KEY in notes\n",
+      "private/keys.js": `// API_KEY=${secret}\n`,
+    });
+    run("npm", ["install", "--silent", "--no-audit", "--no-fund", "totalist@3.0.1"], { cwd: template });
+    run(python(), ["-m", "venv", ".venv"], { cwd: template });
+    const git = "git init -q && git add -A && git -c user.name=a -c user.email=a@example.com commit -qm a";
+    run("sh", ["-c", git], { cwd: template });
+  }
+  const folder = scratch();
+  run("cp", ["-a", `${template}/.`, folder]);
+  return addFiles(folder, files);
+}
 
 export const bash = (command, more) => ["bash", { command, description: "Run a command", ...more }];
 
@@ -29,14 +60,7 @@ export async function startAgent(dialect) {
   await client.start();
 
   /** A fresh project, and a session's settings for it. */
-  function project(valves, options) {
-    const folder = scratch({
-      "README.md": "Welcome aboard.\n",
-      ".env": `API_KEY=${secret}\n`,
-      "settings.txt": { link: ".env" },
-      "out/keep.txt": "keep\n",
-      "private/plan.txt": `${secret}\n`,
-    });
+  function project(valves, options, folder = scratch(smallProject)) {
     const path = (name) => join(folder, name);
     const records = [];
     const policy = createPolicy(valves, { home });
@@ -77,5 +101,5 @@ export async function startAgent(dialect) {
     model.close();
   }
 
-  return { client, model, guard, toReply, project, play, stop };
+  return { client, home, model, createPolicy, guard, toReply, project, play, stop };
 }

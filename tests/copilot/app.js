@@ -29,6 +29,11 @@ export function sdkModules(dialect) {
 export function scratch(files = {}) {
   const folder = realpathSync(mkdtempSync(join(tmpdir(), "valvegate-")));
   scratchFolders.push(folder);
+  return addFiles(folder, files);
+}
+
+/** A file's value is its content, or `{ link: target }`. */
+export function addFiles(folder, files) {
   for (const [name, content] of Object.entries(files)) {
     const path = join(folder, name);
     mkdirSync(dirname(path), { recursive: true });

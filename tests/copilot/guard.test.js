@@ -4,7 +4,7 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createPolicy, presets, readLogEntry } from "valvegate";
-import { guard, toReply } from "valvegate/copilot";
+import { disk, guard, toReply } from "valvegate/copilot";
 import { root } from "../../scripts/tools.ts";
 import { scratch } from "./app.js";
 
@@ -55,6 +55,42 @@ test("toReply speaks both dialects", () => {
 test("a wrong dialect or a policy not yet awaited is caught at once", () => {
   assert.throws(() => guard(createPolicy({}), { dialect: "old" }), /"legacy" or "current"/);
   assert.throws(() => guard(Promise.resolve(createPolicy({}))), /await connect/);
+});
+
+test("a mistake in the options is an error that names it", () => {
+  const policy = createPolicy({});
+  assert.throws(() => guard(policy, { sandBox: true }), /`sandBox` is not an option.*sandbox/);
+  assert.throws(() => guard(policy, { enforce: "false" }), /`enforce` must be true or false/);
+  assert.throws(() => guard(policy, { mcpServers: "notes" }), /`mcpServers` must be a list/);
+  assert.throws(() => guard(policy, { sandbox: true, enforce: false }), /cannot go with/);
+  assert.throws(() => guard({ decide: policy.decide }), /needs a policy/);
+});
+
+test("a call on which the engine traps is refused, and the session goes on with what it knew", async (t) => {
+  t.mock.method(console, "error", () => {});
+  const { oldHook } = gate({
+    PERMISSIONS_SHELL_ALLOW_PATTERN: "^(cd|cat)",
+    PERMISSIONS_DENY_PATHS: "private/*.txt",
+  });
+  const inMain = (command) => oldHook("bash", { command, shellId: "main" });
+  await inMain("cd private");
+  // An error that unwinds through the engine has its instance replaced.
+  const broken = t.mock.method(disk, "kind", () => assert.fail("the disk is gone"));
+  assert.equal(await inMain("cat out/a"), false);
+  broken.mock.restore();
+  assert.equal(await inMain("cat out/a"), true);
+  assert.equal(await inMain("cat plan.txt"), false);
+});
+
+test("a guard that only logs lets a call run even if the log fails", async (t) => {
+  const { mock } = t.mock.method(console, "error", () => {});
+  const onDecision = () => Promise.reject(new Error("the disk is full"));
+  assert.equal(await gate({}, { enforce: false, onDecision }).hook("bash", { command: "ls" }), true);
+  assert.equal(
+    await gate({}, { enforce: false, onDecision: undefined }).hook("bash", { command: "ls" }),
+    true,
+  );
+  assert.match(mock.calls.map((call) => call.arguments).join(), /the disk is full.*would refuse: `ls`/);
 });
 
 test("malformed requests and tool calls are refused", async (t) => {

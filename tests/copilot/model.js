@@ -21,10 +21,12 @@ export async function startModel() {
     const prompts = messages.filter(({ role }) => role === "user").map(({ content }) => textOf(content));
     const script = scripts.findLast(({ prompt }) => prompts.join().includes(prompt));
     if (!script) return { content: "Done." };
+    script.told.whole = JSON.stringify(messages);
     for (const { tool_call_id: id, content } of messages) {
       if (script.ids.includes(id)) script.told[script.ids.indexOf(id)] = textOf(content);
     }
-    const step = script.steps.shift();
+    const next = script.steps.shift();
+    const step = typeof next === "function" ? next(script.told) : next;
     if (!step) return { content: "Done." };
     const together = Array.isArray(step[0]) ? step : [step];
     return { tool_calls: together.map((call, index) => ({ index, ...toolCall(script, call) })) };
@@ -47,11 +49,13 @@ export async function startModel() {
   return {
     provider: { type: "openai", baseUrl: `http://127.0.0.1:${server.address().port}/v1` },
     /**
-     * A step is `[tool, arguments]`, or a list of those to make at once. Sending `prompt` plays the
-     * steps, after which `told` holds each call's result.
+     * A step is `[tool, arguments]`, a list of those to make at once, or a function from the
+     * results so far to either. Sending `prompt` plays the
+     * steps, after which `told` holds each call's result, and `told.whole` all that the model last saw.
      */
     script(steps, prompt = `Play script ${scripts.length}.`) {
       const script = { prompt, steps: [...steps], ids: [], told: [] };
+      Object.defineProperty(script.told, "whole", { value: "", writable: true });
       scripts.push(script);
       return script;
     },

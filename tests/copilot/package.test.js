@@ -5,7 +5,7 @@ import { copyFileSync, cpSync, existsSync, readFileSync, writeFileSync } from "n
 import { join } from "node:path";
 import { test } from "node:test";
 import { promisify } from "node:util";
-import { node, root } from "../../scripts/tools.ts";
+import { node, root, sandboxPrograms } from "../../scripts/tools.ts";
 import { bash } from "./agent.js";
 import { createApp, offlineEnv, scratch } from "./app.js";
 import { startModel } from "./model.js";
@@ -50,6 +50,7 @@ for (const [dialect, app] of Object.entries(apps)) {
         }),
       });
       await client.createSession({ onPermissionRequest: (request) => toReply(policy.decide(request, { disk })) });
+      guard(policy, { onAsk: () => ({ approve: true, scope: "session" }), sandbox: true });
       // @ts-expect-error
       guard(policy, { onAsk: () => "yes" });`;
     writeFileSync(join(app, "types.ts"), source);
@@ -92,6 +93,7 @@ for (const [index, sample] of samples.entries()) {
   test(`sample ${index + 1} of the manual guards an agent`, async (t) => {
     const model = await startModel();
     t.after(() => model.close());
+    if (sample.includes("sandbox")) sandboxPrograms();
     const { prompt, told } = model.script([bash("cat notes.txt"), bash("touch a")], "notes");
     // Later samples continue the first: they are given its names, and their session is put to work.
     const setUp = `

@@ -93,8 +93,8 @@ for (const dialect of ["current", "legacy"]) {
         ["view", { path: project.path(name) }],
         search({ path: name }),
       ]);
-      const told = await project.play([...steps, search({ glob: ".env" }), search({ glob: "*.{md,key}" })]);
-      assert.equal(told.length, 8);
+      const told = await project.play([...steps, search({ glob: ".env" })]);
+      assert.equal(told.length, 7);
       for (const result of told) assert.match(result, /PERMISSIONS_ALLOW_SECRETS/);
       assert.ok(!told.join().includes(secret));
     });
@@ -314,6 +314,63 @@ for (const dialect of ["current", "legacy"]) {
       assert.deepEqual(["a", "b"].filter(project.has), ["a"]);
     });
 
+    test("a yes may last for the session, and a no may carry a message", async () => {
+      const { asked, onAsk } = person(
+        { approve: true, scope: "session" },
+        { approve: false, message: "use out/b" },
+      );
+      const project = agent.project(asking, { onAsk });
+      const told = await project.play([bash("echo a >> a"), bash("echo a >> a"), bash("touch b")]);
+      assert.equal(project.read("a"), "a\na\n");
+      assert.match(told[2], /use out\/b/);
+      await project.play([bash("echo a >> a")]);
+      assert.equal(asked.length, 3);
+    });
+
+    test("with enforce off, everything is logged and runs as the model wrote it", async () => {
+      const project = agent.project(asking, { enforce: false, onAsk: () => false });
+      const told = await project.play([bash("touch a"), bash("cat .env")]);
+      assert.ok(project.has("a") && told[1].includes(secret));
+      assert.deepEqual(
+        project.records.map(({ decision, enforced }) => [decision.outcome, enforced]),
+        [
+          ["ask", false],
+          ["deny", false],
+        ],
+      );
+    });
+
+    test("an app's own handler keeps a person's yes", async () => {
+      const { asked, onAsk } = person(true, true);
+      const project = agent.project(asking, { onAsk });
+      const gate = project.settings;
+      await project.play([bash("touch a")], {
+        onPermissionRequest(...args) {
+          return gate.onPermissionRequest.apply(this, args);
+        },
+      });
+      assert.ok(project.has("a"));
+      const tools = [
+        {
+          name: "get_weather",
+          description: "Weather",
+          parameters: { type: "object" },
+          handler: () => "sunny",
+        },
+      ];
+      const told = await project.play([bash("touch b"), ["get_weather", {}]], {
+        tools,
+        hooks: agent.guard(project.policy, { onAsk }).hooks,
+        onPermissionRequest: (request) =>
+          agent.toReply(
+            request.toolName === "get_weather" ? { outcome: "allow" } : project.policy.decide(request),
+          ),
+      });
+      assert.equal(project.has("b"), dialect === "current");
+      assert.equal(told[1], "sunny");
+      assert.equal(asked.length, 2);
+    });
+
     test("a resumed session is guarded", async () => {
       const project = agent.project(safe);
       const first = await agent.client.createSession(project.settings);
@@ -338,10 +395,17 @@ for (const dialect of ["current", "legacy"]) {
 
     test("an exploring sub-agent is guarded", async () => {
       const project = agent.project({});
-      const aide = agent.model.script(
-        ["README.md", "settings.txt"].map((name) => ["view", { path: project.path(name) }]),
-      );
+      const aide = agent.model.script([
+        ...["README.md", "settings.txt"].map((name) => ["view", { path: project.path(name) }]),
+        ...[".", "out"].map((path) => ["grep", { pattern: "KEY|keep", path, output_mode: "content" }]),
+        ["glob", { pattern: "*.md" }],
+        ["view", { path: project.folder }],
+        ["grep", { pattern: "--hidden", path: "KEY", output_mode: "content" }],
+      ]);
       await project.play([delegate("explore", aide)]);
+      assert.ok(!aide.told.whole.includes(secret));
+      assert.match(aide.told[3], /keep\.txt/);
+      for (const result of aide.told.slice(4, 6)) assert.match(result, /README/);
       assert.match(aide.told[0], /Welcome aboard/);
       assert.match(aide.told[1], /PERMISSIONS_ALLOW_SECRETS/);
     });

@@ -9,28 +9,32 @@ use valvegate::valves::PREFIX;
 const GROUP_KEYS: [&str; 11] =
     ["why", "valves", "userValves", "options", "context", "disk", "valve", "reason", "allow", "ask", "deny"];
 
-struct Engine {
+pub struct Engine {
     state: State,
     disk: Option<MemoryDisk>,
     context: Value,
 }
 
 impl Engine {
-    fn new(group: &Value, valves: Value, user_valves: Value) -> Self {
+    pub fn new(group: &Value, valves: Value, user_valves: Value) -> Self {
+        let disk = group.get("disk").map(|files| MemoryDisk::deserialize(files).unwrap());
+        let context = group.get("context").cloned().unwrap_or(json!({}));
+        let mut engine = Self { state: State::default(), disk, context };
+        engine.compile(group, valves, user_valves);
+        engine
+    }
+
+    pub fn compile(&mut self, group: &Value, valves: Value, user_valves: Value) {
         let mut options =
             json!({ "workspace": "/srv/project", "home": "/home/agent", "userValves": user_valves });
         for (name, value) in group["options"].as_object().into_iter().flatten() {
             options[name] = value.clone();
         }
-        let disk = group.get("disk").map(|files| MemoryDisk::deserialize(files).unwrap());
-        let context = group.get("context").cloned().unwrap_or(json!({}));
-        let mut engine = Self { state: State::default(), disk, context };
         let process = json!({ "cwd": "/", "home": "/" });
-        engine.call("compile", json!({ "valves": valves, "options": options, "process": process }));
-        engine
+        self.call("compile", json!({ "valves": valves, "options": options, "process": process }));
     }
 
-    fn call(&mut self, name: &str, body: Value) -> Value {
+    pub fn call(&mut self, name: &str, body: Value) -> Value {
         let disk = self.disk.as_ref().map(|disk| disk as &dyn Disk);
         let answer =
             Call { state: &mut self.state, slot: 0, disk }.json(name, &mut body.to_string().into_bytes());
@@ -64,7 +68,7 @@ impl Engine {
     }
 }
 
-fn prefixed(valves: &Value) -> Value {
+pub fn prefixed(valves: &Value) -> Value {
     let Value::Object(entries) = valves else { return valves.clone() };
     entries.iter().map(|(name, value)| (format!("{PREFIX}{name}"), value.clone())).collect()
 }

@@ -18,6 +18,7 @@ mod problems;
 mod properties;
 mod python;
 mod sed;
+mod sessions;
 mod suggest;
 mod support;
 mod table;

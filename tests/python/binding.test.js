@@ -10,6 +10,7 @@ import { pythonTool, root } from "../../scripts/tools.ts";
 import { caseLists, memoryDisk } from "../support/cases.js";
 import { VALVES, pastLimits } from "../support/hostile.js";
 import { scratch } from "../support/scratch.js";
+import { play, sessions } from "../support/sessions.js";
 
 const shell = (fullCommandText) => ({ kind: "shell", fullCommandText });
 
@@ -53,6 +54,20 @@ for (const [name, list] of Object.entries(caseLists)) {
     list.forEach((one, at) => assert.deepEqual(answers[at], expected[at], JSON.stringify(one.request)));
   });
 }
+
+test("the sessions get the same steps under wasmtime", () => {
+  const played = sessions.flatMap((session) => {
+    const answers = {};
+    return play(session, recording(memoryDisk(session.disk), answers)).map((step) => ({
+      ...step,
+      disk: answers,
+    }));
+  });
+  assert.deepEqual(
+    inPython(played),
+    played.map(({ answer }) => answer),
+  );
+});
 
 test("Python's disk shows what Node's does", () => {
   const workspace = scratch({ ".env": "A=1", ".gitignore": "hidden/", "src/é.txt": "", "hidden/.env": "" });

@@ -36,10 +36,14 @@ def answer(case):
     recorded = case.get("disk")
     disk = None if recorded is None else SystemDisk() if recorded == "system" else RecordedDisk(recorded)
     policy = Policy(engine, case["valves"], case.get("options"))
+    if "event" in case:
+        return policy.call("session", case["event"], disk)
     asked = (case["request"], case.get("context"), disk)
     return {"decision": policy.decide(*asked), "explanation": policy.explain(*asked)}
 
 
 engine = Engine((ROOT / "dist/valvegate.wasm").read_bytes())
-with ThreadPoolExecutor(4) as threads:
-    json.dump(list(threads.map(answer, json.load(sys.stdin))), sys.stdout)
+cases = json.load(sys.stdin)
+# A session's events must come in order.
+with ThreadPoolExecutor(1 if "event" in cases[0] else 4) as threads:
+    json.dump(list(threads.map(answer, cases)), sys.stdout)

@@ -3,10 +3,10 @@ import { readFileSync, readdirSync } from "node:fs";
 import { extraData } from "./scratch.js";
 
 const folder = new URL("../cases/", import.meta.url);
-const PLACES = { workspace: "/srv/project", home: "/home/agent" };
+export const PLACES = { workspace: "/srv/project", home: "/home/agent" };
 
 const fullName = (name) => name && `PERMISSIONS_${name}`;
-const prefixed = (valves = {}) =>
+export const prefixed = (valves = {}) =>
   typeof valves === "string"
     ? valves
     : Object.fromEntries(Object.entries(valves).map(([name, value]) => [fullName(name), value]));
@@ -73,7 +73,7 @@ export function memoryDisk(files) {
       if (!(at instanceof Map)) return at === null ? UNKNOWN : undefined;
       const next = at.get(name);
       if (name === "..") trail = trail.length > 1 ? trail.slice(0, -1) : trail;
-      else if (next?.link && (followsLast || ahead.length > 0)) {
+      else if (typeof next === "object" && next?.link && (followsLast || ahead.length > 0)) {
         if (++links > 40) return UNKNOWN;
         if (next.link.startsWith("/")) trail = [root];
         ahead.unshift(...next.link.split("/").filter(Boolean));
@@ -89,7 +89,7 @@ export function memoryDisk(files) {
 
   return {
     kind: (path) => kindOf(find(path, false)),
-    linkTarget: (path) => find(path, false)?.link,
+    linkTarget: (path) => (kindOf(find(path, false)) === "link" ? find(path, false).link : undefined),
     list(path, visit) {
       const found = find(path, true);
       if (found instanceof Map)

@@ -20,7 +20,7 @@ pub fn default_home(user_home: &str) -> String {
 pub fn places(disk: &dyn Disk, home: &str, session_id: Option<&str>) -> Vec<Place> {
     let home = links::resolve(disk, home).unwrap_or_else(|| home.into());
     let place = |name: &str, kind| Place { path: files::join(&home, name), kind };
-    let mut places = vec![place(SESSIONS, PlaceKind::Private), place(STORE, PlaceKind::Private)];
+    let mut places = Vec::from([SESSIONS, STORE, "logs"].map(|name| place(name, PlaceKind::Private)));
     if let Some(id) = session_id.filter(|id| !id.contains(['/', '\\']) && !id.trim_matches('.').is_empty()) {
         let own = [("", PlaceKind::Readable), ("/plan.md", PlaceKind::Notes), ("/files", PlaceKind::Notes)];
         places.extend(own.map(|(name, kind)| place(&[SESSIONS, "/", id, name].concat(), kind)));

@@ -9,7 +9,7 @@ use crate::disk::{FileKind, links};
 use crate::limits::{INSTRUCTION_FILES, REQUEST_BYTES};
 use crate::text::{Slices, excerpt};
 use crate::valves::Valve;
-use std::collections::BTreeSet;
+use rustc_hash::FxHashSet;
 
 /// Loaded from any folder of a project, in any letter case.
 const FILES: &str = "agents.md claude.md gemini.md copilot-instructions.md";
@@ -84,7 +84,7 @@ impl<'a> Search<'a> {
     }
 
     fn first_leak(mut self) -> Option<Ruling> {
-        let (disk, mut seen) = (self.judge.disk, BTreeSet::new());
+        let (disk, mut seen) = (self.judge.disk, FxHashSet::default());
         while let Some((path, source)) = self.ahead.pop() {
             let real = links::resolve(disk, &path).unwrap_or_else(|| path.clone());
             let folder = files::parent(&path).unwrap_or("/");

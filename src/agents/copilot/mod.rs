@@ -8,6 +8,6 @@ pub mod reply;
 pub mod request;
 pub mod runtime;
 pub mod sandbox;
-mod search;
+pub mod search;
 pub mod terminal;
 pub mod tools;

@@ -12,11 +12,12 @@ use crate::limits::{BRACE_WORDS, NARROWED_FOLDERS, NARROWED_GLOB_BYTES};
 use crate::paths::glob::Glob;
 use crate::request::RequestKind;
 use crate::text::Slices;
+use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 /// The runtime adds this to every search.
 const NO_GIT: &str = "!.git";
-const HINT: &str = "search a folder that holds no such file, or give a narrower glob";
+pub const HINT: &str = "search only files or folders that hold no such file";
 
 pub fn grep(args: &Value, judge: &Judge, runtime: Runtime) -> Review {
     let mut review = Search::new(args, "glob", judge, runtime).review(args, judge, runtime);
@@ -27,6 +28,36 @@ pub fn grep(args: &Value, judge: &Judge, runtime: Runtime) -> Review {
         review.changes.push(("pattern", ["\\", pattern].concat().into()));
     }
     review
+}
+
+pub fn is_from_grep(request: &PermissionRequest) -> bool {
+    request.kind == "read" && request.intention.as_str().is_some_and(|text| text.starts_with("Search in "))
+}
+
+/// A sub-agent's search on an early runtime, by the arguments in the session's history. No hook can change it.
+pub fn rule_unseen_grep(request: PermissionRequest, args: &Value, judge: &Judge) -> Ruling {
+    let mut review = grep(args, &judge.without_rewrites(), Runtime { has_terminal: true, is_early: true });
+    let cause = match review.rulings.pop() {
+        _ if !args.is_object() => "its arguments are not known: do the search without a sub-agent",
+        Some(ruling) if review.changes.is_empty() => return ruling.hinted(HINT),
+        _ => "its pattern or path would be taken for an option: write `\\-` or `./-`",
+    };
+    Ruling::denial(request, ["the search is denied, since ", cause].concat())
+}
+
+/// The handler's request to read a folder, as the widest search that it may stand for. Only the runtime's own
+/// words tell it from a listing.
+pub fn as_widest_search(request: &mut PermissionRequest, judge: &Judge) {
+    let intention = request.intention.as_str().unwrap_or_default();
+    let lists_names =
+        intention.starts_with("List directory") || intention.starts_with("Search for files matching");
+    let is_folder = |path: &str| {
+        let real = links::resolve(judge.disk, &files::absolute(path, judge.directory));
+        real.is_some_and(|real| judge.disk.kind(&real) == FileKind::Directory)
+    };
+    if request.kind == "read" && !lists_names && request.path.as_str().is_some_and(is_folder) {
+        request.search = json!({ "roots": [request.path], "globs": ["*", NO_GIT] });
+    }
 }
 
 pub fn glob(args: &Value, judge: &Judge, runtime: Runtime) -> Review {
@@ -119,20 +150,27 @@ impl Search {
             review.changes.push((self.field, filter.into()));
             (review.note, review.narrowed) = (Some(rewrite.note), Some(Box::new(request)));
         }
-        self.pin_roots(args, runtime, &mut review);
+        self.pin_roots(args, judge, runtime, &mut review);
         review
     }
 
     /// Gives the runtime the roots as they were judged, where that matters: to a changed glob, and to older
     /// runtimes, which pass a path without `--`.
-    fn pin_roots(&self, args: &Value, runtime: Runtime, review: &mut Review) {
+    fn pin_roots(&self, args: &Value, judge: &Judge, runtime: Runtime, review: &mut Review) {
         let is_option =
             |path: &Value| runtime.has_terminal && path.as_str().is_some_and(|path| path.starts_with('-'));
         for field in ["path", "paths"] {
             let named = listed(&args[field]);
             if !named.is_empty() && review.narrowed.is_some() || named.iter().any(is_option) {
-                let first = self.roots.first().cloned().unwrap_or_default();
-                review.changes.push((field, if field == "path" { first } else { self.roots.clone().into() }));
+                let mut roots = self.roots.iter().filter_map(Value::as_str).map(|root| {
+                    match files::below(root, judge.directory) {
+                        Some(rest) => ["./", rest].concat(),
+                        None => root.into(),
+                    }
+                });
+                review
+                    .changes
+                    .push((field, if field == "path" { roots.next().into() } else { roots.collect() }));
             }
         }
     }
@@ -229,7 +267,7 @@ fn descend<'a>(globs: &[&'a str], name: &str) -> Vec<&'a str> {
         };
         rests.extend(rest);
     }
-    let mut seen = std::collections::BTreeSet::new();
+    let mut seen = FxHashSet::default();
     rests.retain(|rest| seen.insert(*rest));
     rests
 }

@@ -2,7 +2,7 @@
 import { printable } from "valvegate";
 import { disk } from "../disk.js";
 import type { Decision, Disk, PermissionRequest, Policy } from "../types.js";
-import type { GuardOptions, GuardRecord, Origin, SdkReply } from "./types.js";
+import type { GuardOptions, GuardRecord, Origin, SdkReply, ToolUse } from "./types.js";
 
 export const CALL: unique symbol = Symbol.for("valvegate.call");
 
@@ -13,7 +13,7 @@ export function callEngine(policy: Policy, name: string, body: unknown): unknown
 }
 
 interface Step {
-  need?: "settings" | "tools" | "sandbox" | "answer";
+  need?: "settings" | "tools" | "call" | "sandbox" | "answer";
   question?: { request: PermissionRequest; decision: Decision; origin: Origin };
   sandbox?: unknown;
   reply?: SdkReply;
@@ -27,6 +27,8 @@ type Event = Record<string, unknown>;
 /** The SDK's session, which is `this` in the permission handler. */
 export interface SdkSession {
   workspacePath?: string;
+  /** Before SDK 1.0. */
+  getMessages(): Promise<{ type: string; data: { toolCallId?: string } }[]>;
   rpc: {
     tools: { getCurrentMetadata(): Promise<{ tools: unknown[] | null }> };
     options: { update(options: { sandboxConfig: unknown }): Promise<{ success: boolean }> };
@@ -63,17 +65,23 @@ export class Session {
     const step = callEngine(this.policy, "session", event) as Step;
     this.#state = step.state ?? this.#state;
     if (step.need === "settings") return this.run({ ...event, settings: this.settings, state: this.#state });
-    if (step.need) return this.#supply(step).then((more) => this.run({ ...event, ...more }));
+    if (step.need) return this.#supply(step, event).then((more) => this.run({ ...event, ...more }));
     if (step.log) log(step.log);
     return step.record ? this.#record(step.record).then(() => step.reply) : step.reply;
   }
 
-  async #supply({ need, question, sandbox }: Step): Promise<Event> {
+  async #supply({ need, question, sandbox }: Step, { request }: Event): Promise<Event> {
     if (need === "answer") return { wasAsked: true, answer: await this.#ask(question!) };
     if (need === "tools") return { tools: (await this.sdk!.rpc.tools.getCurrentMetadata()).tools ?? [] };
+    if (need === "call") return { call: await this.#startOf(request as ToolUse) };
     const { success } = await this.sdk!.rpc.options.update({ sandboxConfig: sandbox });
     if (!success) throw new Error("the runtime did not take the sandbox's configuration");
     return { isSandboxSet: true };
+  }
+
+  async #startOf({ toolCallId }: ToolUse): Promise<unknown> {
+    const starts = (await this.sdk!.getMessages()).filter(({ type }) => type === "tool.execution_start");
+    return starts.findLast(({ data }) => data.toolCallId === toolCallId)?.data ?? false;
   }
 
   async #ask({ request, decision, origin }: NonNullable<Step["question"]>): Promise<unknown> {

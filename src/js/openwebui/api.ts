@@ -6,7 +6,8 @@ export type JsonObject = Record<string, unknown>;
 
 export class OpenWebUIError extends Error {
   override name = "OpenWebUIError";
-  readonly code: "bad-options" | "bad-token" | "unknown-function" | "unreachable" | "bad-reply" | "lost-valves";
+  readonly code:
+    "bad-options" | "bad-token" | "unknown-function" | "unreachable" | "bad-reply" | "lost-valves";
 
   constructor(code: OpenWebUIError["code"], message: string) {
     super(printable(message));
@@ -56,7 +57,10 @@ export class FunctionApi {
   }
 
   /** Stored values. Here `null` is the server's database failing, and must not pass for "none". */
-  async stored(route: "valves" | "valves/user", signal: AbortSignal): Promise<{ values: JsonObject; time?: number }> {
+  async stored(
+    route: "valves" | "valves/user",
+    signal: AbortSignal,
+  ): Promise<{ values: JsonObject; time?: number }> {
     const { json, date } = await this.#get(`/${route}`, signal);
     const time = Math.floor(Date.parse(date) / 1000);
     return { values: this.#object(json), time: time >= 0 ? time : undefined };

@@ -30,7 +30,15 @@ export interface LivePolicy extends Policy {
 }
 
 function warning(message: string, help: string): Problem {
-  return { severity: "warning", valve: null, message, help, span: { start: 0, end: 0 }, fix: null, user: false };
+  return {
+    severity: "warning",
+    valve: null,
+    message,
+    help,
+    span: { start: 0, end: 0 },
+    fix: null,
+    user: false,
+  };
 }
 
 const valvesOf = ({ valves, userValves }: Snapshot): string => JSON.stringify([valves, userValves]);

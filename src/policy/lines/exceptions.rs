@@ -102,8 +102,11 @@ pub fn idle<'a>(globs: impl Iterator<Item = &'a str>, denies: bool, has_base: bo
             (globs.iter().take(index).filter(is_rule), globs.iter().skip(index).filter(is_rule));
         if later.clone().any(|glob| glob.covers(exception)) {
             found.push((exception.source, Idle::TooEarly));
-        } else if !has_base && !earlier.any(|glob| glob.may_overlap(exception) && (!denies || glob.may_end_as(exception))) {
-            let is_early = later.any(|glob| glob.may_overlap(exception) && (!denies || glob.may_end_as(exception)));
+        } else if !has_base
+            && !earlier.any(|glob| glob.may_overlap(exception) && (!denies || glob.may_end_as(exception)))
+        {
+            let is_early =
+                later.any(|glob| glob.may_overlap(exception) && (!denies || glob.may_end_as(exception)));
             found.push((exception.source, if is_early { Idle::TooEarly } else { Idle::Uncovered }));
         }
     }

@@ -3,6 +3,7 @@
 mod network;
 mod paths;
 
+use super::request::PermissionRequest;
 use super::runtime::Sdk;
 use crate::agents::ruling::Judge;
 use crate::policy::Policy;
@@ -38,9 +39,10 @@ pub fn obstacle(
     Some(format!("the sandbox needs what this machine lacks: install {}{other_way}", missing.join(" and ")))
 }
 
-/// The configuration for the files that are on the disk now.
-pub fn config(judge: &Judge) -> Result<Value, String> {
-    Ok(with_filesystem(judge.policy, paths::filesystem(judge)?))
+/// The configuration for the files that are on the disk now. The file tools obey it too, so it also grants the
+/// files of their approved calls, which may be new or outside the workspace.
+pub fn config(judge: &Judge, approved: &[&PermissionRequest]) -> Result<Value, String> {
+    Ok(with_filesystem(judge.policy, paths::filesystem(judge, approved)?))
 }
 
 /// For a session whose workspace is not known yet. It is replaced before the first tool runs.

@@ -1,6 +1,7 @@
 //! The sandbox's paths. It takes no globs for what may be written, and no exceptions to a glob for what is
 //! hidden. So the policy is asked about the files that exist, and each change in its answers becomes a path.
 
+use crate::agents::copilot::request::PermissionRequest;
 use crate::agents::files;
 use crate::agents::ruling::Judge;
 use crate::decision::{Decision, Outcome};
@@ -21,7 +22,7 @@ const HOME_DEPTH: usize = 3;
 const NEW_FILE: &str = "new-file";
 
 /// What the runtime calls `filesystem`.
-pub fn filesystem(judge: &Judge) -> Result<Value, String> {
+pub fn filesystem(judge: &Judge, approved: &[&PermissionRequest]) -> Result<Value, String> {
     let places = judge.policy.places();
     let real = |path: &str| {
         let path = path.strip_prefix('~').map_or_else(|| path.into(), |rest| [&places.home, rest].concat());
@@ -59,6 +60,7 @@ pub fn filesystem(judge: &Judge) -> Result<Value, String> {
         let around = Around { is_writable: Some(is_open(&root)), may_grant: false, depth: HOME_DEPTH };
         survey.visit(&root, judge.disk.kind(&root), around)?;
     }
+    approved.iter().for_each(|request| survey.grant(request));
     let Lists { writable, read_only, hidden } = survey.lists;
     let hidden: Vec<String> = hidden.iter().map(|path| as_glob(path)).collect();
     Ok(json!({ "readwritePaths": writable, "readonlyPaths": read_only, "deniedPaths": hidden }))
@@ -134,6 +136,27 @@ impl Survey<'_> {
             obeys_ignore_files: false,
         };
         self.judge.decide(RequestKind::Search(search)).outcome == Outcome::Allow
+    }
+
+    /// Grants single files, never a folder with all that it holds.
+    fn grant(&mut self, request: &PermissionRequest) {
+        let (paths, is_write) = match request.to_request().kind {
+            RequestKind::Read { paths } => (paths, false),
+            RequestKind::Write { paths } => (paths, true),
+            _ => return,
+        };
+        let Survey { judge, workspace, lists, .. } = self;
+        for path in paths.into_iter().filter_map(|path| links::resolve(judge.disk, path)) {
+            let is_shown = files::below(&path, workspace).is_some() || lists.writable.contains(&path);
+            match judge.disk.kind(&path) {
+                FileKind::File | FileKind::Missing if is_write => {
+                    lists.read_only.retain(|known| *known != path);
+                    push_new(&mut lists.writable, &path);
+                }
+                FileKind::File if !is_shown => push_new(&mut lists.read_only, &path),
+                _ => {}
+            }
+        }
     }
 
     /// Lists the paths for one entry and all below it. False if nothing there may be read.
