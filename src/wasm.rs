@@ -52,7 +52,7 @@ pub fn call(slot: usize, has_disk: bool, name_bytes: usize, body_bytes: usize) -
     MODULE.with_borrow_mut(|module| {
         let input = module.input.get_mut(..name_bytes + body_bytes).unwrap_throw();
         let (name, body) = input.split_at_mut(name_bytes);
-        let mut call = Call { state: &mut module.state, slot, disk: HostDisk::new(has_disk) };
+        let mut call = Call { state: &mut module.state, slot, disk: has_disk.then_some(&HostDisk) };
         let answer = call.json(str::from_utf8(name).unwrap_throw(), body);
         let is_answered = answer.is_ok();
         module.answer_with(answer.unwrap_or_else(String::into_bytes).into());
@@ -99,9 +99,9 @@ fn message(error: serde_wasm_bindgen::Error) -> String {
 /// `call` for JavaScript's own values. The answer or the cause is added to `out`, because V8 in Node 20 can
 /// abort when a hot export returns an object.
 #[wasm_bindgen]
-pub fn call_with_objects(slot: usize, has_disk: bool, name: &str, body: JsValue, out: &Array) -> bool {
+pub fn call_with_objects(slot: usize, name: &str, body: JsValue, out: &Array) -> bool {
     MODULE.with_borrow_mut(|module| {
-        let mut call = Call { state: &mut module.state, slot, disk: HostDisk::new(has_disk) };
+        let mut call = Call { state: &mut module.state, slot, disk: None };
         let answer = call.over(name, &Objects(body));
         let is_answered = answer.is_ok();
         out.push(&answer.unwrap_or_else(JsValue::from));
@@ -135,12 +135,6 @@ pub fn reserve_disk_answer(bytes: usize) -> usize {
 }
 
 struct HostDisk;
-
-impl HostDisk {
-    fn new(has_disk: bool) -> Option<&'static dyn Disk> {
-        has_disk.then_some(&HostDisk)
-    }
-}
 
 fn kind_at(place: usize) -> FileKind {
     KINDS.get(place).copied().unwrap_or(FileKind::Unknown)

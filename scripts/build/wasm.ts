@@ -14,18 +14,13 @@ const generated = join(root, "src/js/generated");
 const unoptimised = join(staged, "valvegate_bg.wasm");
 export const wasmFile: string = join(staged, "valvegate.wasm");
 
-/** Unrolling the engine's short loops, and inlining more than this, add to the download and gain little. */
-const SMALLER_CODE = [
-  "-Cllvm-args=-inline-threshold=160",
-  "-Cllvm-args=-unroll-threshold=0",
-  "-Cllvm-args=-unroll-runtime=false",
-  "-Cno-vectorize-loops",
-  "-Cno-vectorize-slp",
-];
+/** Built for size, LLVM inlines next to nothing. This much wins back most of the speed, for 3% more download. */
+const INLINING = "-Cllvm-args=-inline-threshold=45";
 
 interface Description {
   valves: ValveInfo[];
   presets: [string, object][];
+  requestFields: string[];
   requestBytes: number;
   fileBytes: number;
 }
@@ -62,7 +57,7 @@ async function describe(): Promise<Description> {
 }
 
 async function writeTables(): Promise<void> {
-  const { valves: table, presets, requestBytes, fileBytes } = await describe();
+  const { valves: table, presets, requestFields, requestBytes, fileBytes } = await describe();
   const valves = table.map((valve) => (valve.type === "switch" ? valve : { ...valve, default: "" }));
   const { version } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
   const json = (value: unknown): string => JSON.stringify(value, null, 2);
@@ -74,6 +69,7 @@ async function writeTables(): Promise<void> {
     `export const valveTable: readonly ValveInfo[] = ${json(valves)};`,
     `export const presets: Readonly<Record<${presets.map(([name]) => json(name)).join(" | ")}, Valves>> = ${json(Object.fromEntries(presets))};`,
     `export const version: string = ${json(version)};`,
+    `export const REQUEST_FIELDS: ReadonlySet<string> = new Set(${json(requestFields)});`,
     `export const REQUEST_BYTES = ${requestBytes};`,
     `export const FILE_BYTES = ${fileBytes};`,
   ];
@@ -86,7 +82,6 @@ export async function buildWasm(isQuick: boolean): Promise<void> {
   // The last flag keeps this machine's paths out of the module.
   const flags = [
     "-Ctarget-feature=+simd128",
-    ...SMALLER_CODE,
     `--remap-path-prefix=${process.env.CARGO_HOME ?? join(homedir(), ".cargo")}=cargo`,
   ];
   const release = [
@@ -98,7 +93,7 @@ export async function buildWasm(isQuick: boolean): Promise<void> {
     "--target-dir",
     join(target, "wasm"),
   ];
-  run("cargo", ["build", "--lib", ...release], {
+  run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", ...release, "--", INLINING], {
     env: { ...env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
   });
   const built = join(target, "wasm", TARGET, profile, "valvegate.wasm");

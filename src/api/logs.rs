@@ -6,7 +6,7 @@ use crate::log::entry::{Entry, LogEntry};
 use crate::log::paste::{self, TextEntry};
 use crate::log::replay::Finding;
 use crate::text::push_printable;
-use serde_json::Value;
+use serde_json::value::RawValue;
 
 pub fn printable(text: String) -> String {
     let mut out = String::new();
@@ -18,8 +18,8 @@ pub fn read_requests(text: String) -> Vec<TextEntry> {
     paste::read(&text)
 }
 
-pub fn read_entry(line: Value) -> Answer<LogEntry> {
-    Entry::read(&line.to_string())?.to_log_entry()
+pub fn read_entry(line: &RawValue) -> Answer<LogEntry> {
+    Entry::read(line.get())?.into_log_entry()
 }
 
 pub fn start_replay(call: &mut Call) -> bool {
@@ -38,9 +38,9 @@ pub fn start_learning(call: &mut Call) -> bool {
 }
 
 /// It takes a request or a log's entry. False if it is neither.
-pub fn learn(call: &mut Call, line: Value) -> Answer<bool> {
+pub fn learn(call: &mut Call, line: &RawValue) -> Answer<bool> {
     let policy = call.policy()?;
-    Ok(Entry::read(&line.to_string()).and_then(|entry| call.state.lesson.learn(&policy, &entry)).is_ok())
+    Ok(Entry::read(line.get()).map(|entry| call.state.lesson.learn(&policy, &entry)).is_ok())
 }
 
 /// Answers with the bad lines.

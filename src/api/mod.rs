@@ -15,6 +15,7 @@ use crate::policy::Policy;
 use crate::session::Sessions;
 use crate::text::mend_surrogates;
 use serde::{Deserialize, Serialize};
+use std::io;
 use std::rc::Rc;
 
 /// The error is one sentence that names the cause.
@@ -55,7 +56,30 @@ impl<'body> Wire<'body> for Json<'body> {
     }
 
     fn write<T: Serialize>(&self, answer: &T) -> Answer<Vec<u8>> {
-        serde_json::to_vec(answer).map_err(|error| error.to_string())
+        let mut output = Output(Vec::with_capacity(1024));
+        serde_json::to_writer(&mut output, answer).map_err(|error| error.to_string())?;
+        Ok(output.0)
+    }
+}
+
+/// Most of JSON's pieces are one byte, and V8 leaves wasm for each copy of memory, however short.
+struct Output(Vec<u8>);
+
+impl io::Write for Output {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.write_all(bytes).map(|()| bytes.len())
+    }
+
+    fn write_all(&mut self, bytes: &[u8]) -> io::Result<()> {
+        match *bytes {
+            [byte] => self.0.push(byte),
+            _ => self.0.extend_from_slice(bytes),
+        }
+        Ok(())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        Ok(())
     }
 }
 
@@ -65,30 +89,19 @@ impl Call<'_> {
         self.state.policies.get(self.slot).cloned().flatten().ok_or_else(|| "there is no such policy".into())
     }
 
-    /// The calls that every wire can carry.
+    /// The calls that every wire can carry. JavaScript makes them with its own values, such as an app's valves.
     pub fn over<'body, W: Wire<'body>>(&mut self, name: &str, wire: &W) -> Answer<W::Written> {
         match name {
             "compile" => wire.write(&policies::compile(self, wire.read()?)?),
             "problems" => wire.write(&self.policy()?.problems()),
-            "errors" => wire.write(&self.policy()?.errors()),
-            "decide" => wire.write(&requests::decide(self, wire.read()?)?),
-            "explain" => wire.write(&requests::explain(self, wire.read()?)?),
-            "fix" => wire.write(&requests::fix(self, wire.read()?)?),
-            "subject" => wire.write(&requests::subject(wire.read()?)),
-            "reply" => wire.write(&session::reply(&wire.read()?)),
             "printable" => wire.write(&logs::printable(wire.read()?)),
             "readValves" => wire.write(&valves::read(&wire.read()?)?),
             "exportValves" => wire.write(&valves::export(wire.read()?)?),
-            "readRequests" => wire.write(&logs::read_requests(wire.read()?)),
-            "readLogEntry" => wire.write(&logs::read_entry(wire.read()?)?),
-            "startLearning" => wire.write(&logs::start_learning(self)),
-            "learn" => wire.write(&logs::learn(self, wire.read()?)?),
-            "suggestion" => wire.write(&logs::suggestion(self)?),
             _ => Err(format!("there is no call named {name}")),
         }
     }
 
-    /// Any call, with JSON both ways. Those listed here are for JSON alone, which halves their code.
+    /// Any call, with JSON both ways. Those listed here are frequent or bulky, and JSON is the quicker wire.
     pub fn json(&mut self, name: &str, body: &mut [u8]) -> Answer<Vec<u8>> {
         // The body of these two is the next bytes of a log.
         match name {
@@ -100,6 +113,17 @@ impl Call<'_> {
         match name {
             "session" => wire.write(&session::step(self, wire.read()?)?),
             "sandbox" => wire.write(&session::sandbox(self, wire.read()?)?),
+            "decide" => wire.write(&requests::decide(self, wire.read()?)?),
+            "explain" => wire.write(&requests::explain(self, wire.read()?)?),
+            "fix" => wire.write(&requests::fix(self, wire.read()?)?),
+            "subject" => wire.write(&requests::subject(wire.read()?)),
+            "reply" => wire.write(&session::reply(&wire.read()?)),
+            "readRequests" => wire.write(&logs::read_requests(wire.read()?)),
+            "readLogEntry" => wire.write(&logs::read_entry(wire.read()?)?),
+            "startLearning" => wire.write(&logs::start_learning(self)),
+            "learn" => wire.write(&logs::learn(self, wire.read()?)?),
+            "suggestion" => wire.write(&logs::suggestion(self)?),
+            "errors" => wire.write(&self.policy()?.errors()),
             "describe" => wire.write(&valves::describe()),
             "startReplay" => wire.write(&logs::start_replay(self)),
             "replayTotals" => wire.write(self.state.replay.totals()),

@@ -1,6 +1,7 @@
 //! Valves in and out, and what a host may know about them.
 
 use super::Answer;
+use crate::agents::copilot::request::PermissionRequest;
 use crate::limits::{FILE_BYTES, REQUEST_BYTES};
 use crate::valves::{Info, PRESETS, TABLE, Valves};
 use serde::{Deserialize, Serialize};
@@ -18,6 +19,7 @@ pub struct Export {
 pub struct Description {
     pub valves: &'static [&'static Info],
     pub presets: Vec<(&'static str, Option<Valves>)>,
+    pub request_fields: Vec<&'static str>,
     pub request_bytes: usize,
     pub file_bytes: usize,
 }
@@ -36,5 +38,11 @@ pub fn export(Export { valves, format }: Export) -> Answer<String> {
 
 pub fn describe() -> Description {
     let presets = PRESETS.iter().map(|preset| (preset.0, Valves::preset(preset.0))).collect();
-    Description { valves: TABLE, presets, request_bytes: REQUEST_BYTES, file_bytes: FILE_BYTES }
+    Description {
+        valves: TABLE,
+        presets,
+        request_fields: PermissionRequest::deciding_fields(),
+        request_bytes: REQUEST_BYTES,
+        file_bytes: FILE_BYTES,
+    }
 }

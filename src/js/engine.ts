@@ -44,10 +44,9 @@ export class Engine {
   }
 
   /** A call with JavaScript's own values both ways. */
-  callWithObjects<T>(slot: number, name: string, body: unknown, disk?: Disk): T {
+  callWithObjects<T>(slot: number, name: string, body: unknown): T {
     const out: unknown[] = [];
-    this.#disk = disk;
-    if (this.#wasm.call_with_objects(slot, Boolean(disk), name, body, out)) return out[0] as T;
+    if (this.#wasm.call_with_objects(slot, name, body, out)) return out[0] as T;
     throw new CallError(String(out[0]));
   }
 

@@ -1,8 +1,8 @@
 // Requests as people keep them: in logs, in tests and in pasted text.
 import { CallError, type Engine } from "./engine.js";
 import { REQUEST_BYTES } from "./generated/valves.js";
-import { isObject, plain } from "./plain.js";
-import { call, withEngine, type Handle } from "./runtime.js";
+import { plain, plainRequest } from "./plain.js";
+import { call, callWithObjects, withEngine, type Handle } from "./runtime.js";
 import type { Learner, LogEntry, LogReader, Replay, RequestLike, TextEntry } from "./types.js";
 
 /** One parsed line of a log: a request, `{ "command": ... }` or a decision record. Throws if it is none of them. */
@@ -20,11 +20,7 @@ export function readRequests(pasted: string): TextEntry[] {
 
 /** The text on one line, with control characters escaped, so that it can forge no log or terminal output. */
 export function printable(text: string): string {
-  return call("printable", String(text));
-}
-
-export function plainRequest(request: unknown): unknown {
-  return isObject(request) ? plain(request, REQUEST_BYTES) : {};
+  return callWithObjects("printable", String(text));
 }
 
 /** The request's command, path, URL or tool. The spans of its actions count from the start of this text. */
@@ -70,9 +66,9 @@ export function startLearning(handle: Handle): Learner {
   return {
     ...logReader(step, "learnLog"),
     learn(request) {
-      const body = plainRequest(request);
-      step((engine, slot) => engine.callWithObjects(slot, "learn", body));
+      const body = JSON.stringify(plain(request, REQUEST_BYTES));
+      step((engine, slot) => engine.call(slot, "learn", body));
     },
-    finish: () => step((engine, slot) => engine.callWithObjects(slot, "suggestion", null)),
+    finish: () => step((engine, slot) => engine.call(slot, "suggestion", "")),
   };
 }

@@ -1,7 +1,6 @@
 import { CallError } from "./engine.js";
-import { REQUEST_BYTES } from "./generated/valves.js";
-import { plainRequest, startLearning, startReplay } from "./log.js";
-import { isObject, plain } from "./plain.js";
+import { startLearning, startReplay } from "./log.js";
+import { bareCommand, isObject, plainRequest } from "./plain.js";
 import { platform, withEngine, type Handle } from "./runtime.js";
 import type {
   Context,
@@ -32,18 +31,11 @@ function readFields<T>(read: () => T): T {
 
 function ask<T>(handle: Handle, name: string, request: unknown, context?: Context): T {
   const [body, disk] = readFields(() => {
-    const { disk: given, ...rest }: Context = isObject(context) ? context : {};
-    return [{ request: plainRequest(request), context: plain(rest, REQUEST_BYTES) }, given] as const;
+    const { cwd, workspace, shell, canRewrite, disk: given }: Context = isObject(context) ? context : {};
+    const question = { request: plainRequest(request), context: { cwd, workspace, shell, canRewrite } };
+    return [JSON.stringify(question), given] as const;
   });
-  return withEngine(handle, (engine, slot) => engine.callWithObjects(slot, name, body, disk));
-}
-
-/** The command of a shell request that has no other field. */
-function bareCommand(request: unknown): unknown {
-  if (!isObject(request) || request.kind !== "shell") return undefined;
-  const isBare =
-    Object.getPrototypeOf(request) === Object.prototype && Object.getOwnPropertyNames(request).length === 2;
-  return isBare ? (request.fullCommandText ?? request.command) : undefined;
+  return withEngine(handle, (engine, slot) => engine.call(slot, name, body, disk));
 }
 
 function decide(handle: Handle, request: unknown, context?: Context): Decision {

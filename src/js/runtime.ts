@@ -52,7 +52,13 @@ export function withEngine<T>(handle: Handle | undefined, work: (engine: Engine,
   }
 }
 
-/** A call that needs no policy. */
+/** A call that needs no policy, with JSON both ways. */
 export function call<T>(name: string, body: unknown): T {
+  const json = JSON.stringify(body);
+  return withEngine(undefined, (engine) => engine.call(0, name, json));
+}
+
+/** A call that needs no policy, with JavaScript's own values. */
+export function callWithObjects<T>(name: string, body: unknown): T {
   return withEngine(undefined, (engine) => engine.callWithObjects(0, name, body));
 }

@@ -1,7 +1,7 @@
 // Valves in and out of the engine.
 import { FILE_BYTES } from "./generated/valves.js";
 import { plain } from "./plain.js";
-import { call } from "./runtime.js";
+import { callWithObjects } from "./runtime.js";
 import type { ValveFormat, Valves } from "./types.js";
 
 /** What would pass for an object with no valves, or throws when read, becomes a value that the engine refuses. */
@@ -25,7 +25,7 @@ export function plainValves(source: unknown): unknown {
  * pydantic fields. Other keys are dropped. Throws an error that names the cause if there are none.
  */
 export function readValves(source: Valves | string): Valves {
-  return call("readValves", plainValves(source));
+  return callWithObjects("readValves", plainValves(source));
 }
 
 /**
@@ -33,5 +33,5 @@ export function readValves(source: Valves | string): Valves {
  * A pattern or list that is no string throws, as it cannot be written safely.
  */
 export function exportValves(valves: Valves | string, format: ValveFormat): string {
-  return call("exportValves", { valves: plainValves(valves), format: String(format) });
+  return callWithObjects("exportValves", { valves: plainValves(valves), format: String(format) });
 }

@@ -3,12 +3,9 @@
 use crate::agents::copilot::request::PermissionRequest;
 use crate::decision::Outcome;
 use crate::request::Context;
-use crate::text::excerpt;
-use serde::de::{Deserializer, MapAccess, Visitor};
-use serde::{Deserialize, Serialize};
+use crate::text::{RawObject, excerpt};
+use serde::Serialize;
 use serde_json::value::RawValue;
-use serde_json::{Value, json};
-use std::borrow::Cow;
 
 /// The parser's own message is not passed on, since it may quote a token.
 pub const NOT_JSON: &str = "it is not valid JSON";
@@ -42,7 +39,7 @@ pub struct Facts {
 #[cfg_attr(feature = "types", derive(ts_rs::TS))]
 pub struct LogEntry {
     #[cfg_attr(feature = "types", ts(type = "RequestLike"))]
-    pub request: Value,
+    pub request: Box<RawValue>,
     #[serde(flatten)]
     pub facts: Facts,
 }
@@ -58,74 +55,24 @@ enum Written<'a> {
     Command(String),
 }
 
-/// An object's keys, each with the text of its value. Only the values that matter are then parsed.
-struct Fields<'a>(Vec<(Cow<'a, str>, &'a str)>);
-
-#[derive(Deserialize)]
-struct Key<'a>(#[serde(borrow)] Cow<'a, str>);
-
-impl<'a> Visitor<'a> for Fields<'a> {
-    type Value = Self;
-
-    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
-        out.write_str("an object")
+/// `json` is the text of the object.
+fn request_in<'a>(object: &RawObject, json: &'a str) -> Result<Written<'a>, &'static str> {
+    if object.get("kind").is_some() {
+        return Ok(Written::Json(json));
     }
-
-    fn visit_map<Map: MapAccess<'a>>(mut self, mut map: Map) -> Result<Self, Map::Error> {
-        while let Some((Key(key), value)) = map.next_entry::<Key, &RawValue>()? {
-            self.0.push((key, value.get()));
-        }
-        Ok(self)
-    }
+    let command = object.text("fullCommandText").or_else(|| object.text("command"));
+    command.map(Written::Command).ok_or("it has no `kind`, `command` or `request`")
 }
 
-impl<'a> Fields<'a> {
-    fn read(json: &'a str) -> Result<Self, &'static str> {
-        let mut parser = serde_json::Deserializer::from_str(json);
-        let fields = parser.deserialize_map(Fields(Vec::with_capacity(8)));
-        fields.and_then(|fields| parser.end().map(|()| fields)).map_err(|_| {
-            if serde_json::from_str::<&RawValue>(json).is_ok() { "it is not a JSON object" } else { NOT_JSON }
-        })
+/// A line with such a key would pass, whatever its request got.
+fn is_misspelt_expect(key: &str, value: &str) -> bool {
+    // Hardly another key has two of these letters, so most need no closer look.
+    if key == "expect" || key.bytes().filter(|byte| b"xpcXPC".contains(byte)).count() < 2 {
+        return false;
     }
-
-    /// As in JavaScript, the last of two equal keys counts.
-    fn get(&self, name: &str) -> Option<&'a str> {
-        self.0.iter().rfind(|(key, _)| key == name).map(|&(_, value)| value)
-    }
-
-    fn given(&self, name: &str) -> Option<&'a str> {
-        self.get(name).filter(|&value| value != "null")
-    }
-
-    fn text(&self, name: &str) -> Option<String> {
-        serde_json::from_str(self.given(name)?).ok()
-    }
-
-    fn outcome(&self, name: &str) -> Result<Option<Outcome>, String> {
-        self.given(name).map(|json| outcome(json).ok_or_else(|| no_outcome(name))).transpose()
-    }
-
-    /// `json` is the text of these fields.
-    fn request(&self, json: &'a str) -> Result<Written<'a>, &'static str> {
-        if self.get("kind").is_some() {
-            return Ok(Written::Json(json));
-        }
-        let command = self.text("fullCommandText").or_else(|| self.text("command"));
-        command.map(Written::Command).ok_or("it has no `kind`, `command` or `request`")
-    }
-
-    /// A line with such a key would pass, whatever its request got.
-    fn misspelt_expect(&self) -> Option<&str> {
-        let is_misspelt = |key: &str, value: &str| {
-            let key = key.trim().to_ascii_lowercase();
-            let most_typos = if outcome(value).is_some() { 3 } else { 1 };
-            key.contains("expect") || strsim::osa_distance(&key, "expect") <= most_typos
-        };
-        // No key of a record or a request is near, so most lines need no closer look.
-        let may_be_near =
-            |key: &str| key != "expect" && key.bytes().filter(|byte| b"xpcXPC".contains(byte)).count() > 1;
-        self.0.iter().find(|(key, value)| may_be_near(key) && is_misspelt(key, value)).map(|(key, _)| &**key)
-    }
+    let key = key.trim().to_ascii_lowercase();
+    let most_typos = if outcome(value).is_some() { 3 } else { 1 };
+    key.contains("expect") || strsim::osa_distance(&key, "expect") <= most_typos
 }
 
 fn outcome(json: &str) -> Option<Outcome> {
@@ -134,40 +81,41 @@ fn outcome(json: &str) -> Option<Outcome> {
     outcomes.into_iter().find(|(name, _)| word.eq_ignore_ascii_case(name)).map(|(_, outcome)| outcome)
 }
 
-fn no_outcome(field: &str) -> String {
-    format!("`{field}` must be \"allow\", \"ask\" or \"deny\"")
+/// `name` is what the error calls the field.
+fn outcome_in(json: Option<&str>, name: &str) -> Result<Option<Outcome>, String> {
+    let error = || format!("`{name}` must be \"allow\", \"ask\" or \"deny\"");
+    json.map(|json| outcome(json).ok_or_else(error)).transpose()
 }
 
-fn is_object(json: &&str) -> bool {
-    json.starts_with('{')
+fn why_no_object(line: &str) -> &'static str {
+    if serde_json::from_str::<&RawValue>(line).is_ok() { "it is not a JSON object" } else { NOT_JSON }
 }
 
 impl<'a> Entry<'a> {
     pub fn read(line: &'a str) -> Result<Self, String> {
-        let fields = Fields::read(line)?;
-        if let Some(key) = fields.misspelt_expect() {
+        let object = RawObject::read(line).ok_or_else(|| why_no_object(line))?;
+        if let Some((key, _)) = object.entries().find(|(key, value)| is_misspelt_expect(key, value)) {
             return Err(format!("the key `{}` must be spelt `expect`", excerpt(key)));
         }
-        let recorded = match fields.get("decision").filter(is_object) {
-            Some(decision) => {
-                let recorded = Fields::read(decision)?.get("outcome").and_then(outcome);
-                Some(recorded.ok_or_else(|| no_outcome("decision.outcome"))?)
-            }
-            None => fields.outcome("recorded")?,
+        let recorded = match object.get("decision").and_then(RawObject::read) {
+            Some(decision) => outcome_in(decision.get("outcome").or(Some("")), "decision.outcome")?,
+            None => outcome_in(object.get("recorded"), "recorded")?,
         };
-        let request = match fields.get("request") {
+        let request = match object.entries().rfind(|&(key, _)| key == "request") {
             // A record keeps its request as it was, even a malformed one.
-            Some(request) if recorded.is_some() => Written::Json(request),
-            Some(request) if is_object(&request) => Fields::read(request)?.request(request)?,
-            _ => fields.request(line)?,
+            Some((_, json)) if recorded.is_some() => Written::Json(json),
+            Some((_, json)) => {
+                request_in(&RawObject::read(json).ok_or("its `request` is not an object")?, json)?
+            }
+            None => request_in(&object, line)?,
         };
         let facts = Facts {
             recorded,
-            expect: fields.outcome("expect")?,
-            cwd: fields.text("cwd"),
-            workspace: fields.text("workspace"),
-            answer: fields.get("answer").and_then(|answer| answer.parse().ok()),
-            user: fields.text("user"),
+            expect: outcome_in(object.get("expect"), "expect")?,
+            cwd: object.text("cwd"),
+            workspace: object.text("workspace"),
+            answer: object.get("answer").and_then(|answer| answer.parse().ok()),
+            user: object.text("user"),
         };
         Ok(Self { request, facts })
     }
@@ -176,26 +124,22 @@ impl<'a> Entry<'a> {
         Self { request: Written::Command(command.into()), facts: Facts::default() }
     }
 
-    pub fn request(&self) -> Result<PermissionRequest, String> {
+    pub fn request(&self) -> PermissionRequest {
         match &self.request {
-            Written::Command(command) => Ok(PermissionRequest::shell(command)),
-            // A field that is set twice is rare, and only the slower reader takes it.
-            Written::Json(json) => match Some(*json).filter(is_object).map(serde_json::from_str) {
-                Some(Ok(request)) => Ok(request),
-                _ => self.request_value().map(PermissionRequest::from_value),
-            },
+            Written::Command(command) => PermissionRequest::shell(command),
+            // What is no object becomes a request with no `kind`, which is denied.
+            Written::Json(json) => serde_json::from_str(json).unwrap_or_default(),
         }
     }
 
-    fn request_value(&self) -> Result<Value, String> {
-        match &self.request {
-            Written::Command(command) => Ok(json!({ "kind": "shell", "fullCommandText": command })),
-            Written::Json(json) => serde_json::from_str(json).map_err(|_| NOT_JSON.into()),
-        }
-    }
-
-    pub fn to_log_entry(&self) -> Result<LogEntry, String> {
-        Ok(LogEntry { request: self.request_value()?, facts: self.facts.clone() })
+    pub fn into_log_entry(self) -> Result<LogEntry, String> {
+        let json = match self.request {
+            Written::Command(command) => {
+                format!(r#"{{"kind":"shell","fullCommandText":{}}}"#, serde_json::Value::from(command))
+            }
+            Written::Json(json) => json.into(),
+        };
+        Ok(LogEntry { request: RawValue::from_string(json).map_err(|_| NOT_JSON)?, facts: self.facts })
     }
 }
 

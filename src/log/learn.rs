@@ -7,9 +7,9 @@ use crate::advice::suggest::{Added, Learner, LeftOut, Suggestion};
 use crate::agents::copilot::request::PermissionRequest;
 use crate::decision::Outcome;
 use crate::policy::Policy;
+use crate::request::Context;
 use crate::text::excerpt;
-use rustc_hash::{FxBuildHasher, FxHashSet};
-use std::hash::BuildHasher;
+use rustc_hash::FxHashSet;
 
 const DECLINED: &str = "a person or an `expect` said no";
 
@@ -24,26 +24,25 @@ pub struct Lesson {
 #[derive(Default)]
 struct Declined {
     requests: Vec<(PermissionRequest, Facts)>,
-    hashes: FxHashSet<u64>,
+    texts: FxHashSet<String>,
     count: usize,
 }
 
 impl Lesson {
-    pub fn learn(&mut self, policy: &Policy, entry: &Entry) -> Result<(), String> {
-        let request = entry.request()?;
+    pub fn learn(&mut self, policy: &Policy, entry: &Entry) {
+        let request = entry.request();
         if entry.facts.is_declined() {
             self.declined.keep(request, &entry.facts);
         } else {
             self.learner.learn(policy, &request.to_request());
         }
-        Ok(())
     }
 
     /// Learns from the next bytes of a log, and gives its bad lines.
     pub fn read(&mut self, policy: &Policy, chunk: &[u8]) -> Result<Vec<Finding>, String> {
         let (mut lines, mut findings) = (std::mem::take(&mut self.lines), Vec::new());
         lines.read(chunk, &mut |line, entry| {
-            let cause = entry.and_then(|entry| self.learn(policy, &entry)).err();
+            let cause = entry.map(|entry| self.learn(policy, &entry)).err();
             findings.extend(cause.map(|reason| Finding::Unreadable { line, reason }));
         })?;
         self.lines = lines;
@@ -64,8 +63,14 @@ impl Lesson {
 impl Declined {
     fn keep(&mut self, request: PermissionRequest, facts: &Facts) {
         self.count += 1;
-        let text = format!("{:?}", (request.to_request(), &facts.cwd, &facts.workspace));
-        if self.hashes.insert(FxBuildHasher.hash_one(text)) {
+        let Context { directory, workspace, .. } = facts.context();
+        let text = format!(
+            "{}\0{}\0{}",
+            request.to_value(),
+            directory.unwrap_or_default(),
+            workspace.unwrap_or_default()
+        );
+        if self.texts.insert(text) {
             self.requests.push((request, facts.clone()));
         }
     }

@@ -35,7 +35,7 @@ pub enum Content {
 
 impl From<Result<Entry<'_>, String>> for Content {
     fn from(entry: Result<Entry, String>) -> Self {
-        entry.and_then(|entry| entry.to_log_entry()).map_or_else(|error| Self::Error { error }, Self::Entry)
+        entry.and_then(Entry::into_log_entry).map_or_else(|error| Self::Error { error }, Self::Entry)
     }
 }
 

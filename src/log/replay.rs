@@ -59,10 +59,9 @@ pub struct Replay {
 impl Replay {
     pub fn read(&mut self, policy: &Policy, chunk: &[u8]) -> Result<Vec<Finding>, String> {
         let mut findings = Vec::new();
-        self.lines.read(chunk, &mut |line, entry| {
-            if let Err(reason) =
-                entry.and_then(|entry| self.totals.judge(policy, &entry, line, &mut findings))
-            {
+        self.lines.read(chunk, &mut |line, entry| match entry {
+            Ok(entry) => self.totals.judge(policy, &entry, line, &mut findings),
+            Err(reason) => {
                 self.totals.unreadable += 1;
                 findings.push(Finding::Unreadable { line, reason });
             }
@@ -76,14 +75,8 @@ impl Replay {
 }
 
 impl Totals {
-    fn judge(
-        &mut self,
-        policy: &Policy,
-        entry: &Entry,
-        line: usize,
-        findings: &mut Vec<Finding>,
-    ) -> Result<(), String> {
-        let written = entry.request()?;
+    fn judge(&mut self, policy: &Policy, entry: &Entry, line: usize, findings: &mut Vec<Finding>) {
+        let written = entry.request();
         let request = written.to_request();
         let decision = policy.decide(&request, &entry.facts.context());
         self.count(&decision);
@@ -97,7 +90,6 @@ impl Totals {
             self.failed += 1;
             findings.push(Finding::Failed { line, subject: excerpt(request.subject()), expect, decision });
         }
-        Ok(())
     }
 
     fn count(&mut self, decision: &Decision) {

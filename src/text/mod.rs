@@ -6,6 +6,6 @@ mod slices;
 mod span;
 
 pub use display::{excerpt, push_excerpt, push_printable};
-pub use json::mend_surrogates;
+pub use json::{Key, RawObject, mend_surrogates};
 pub use slices::Slices;
 pub use span::{Span, Utf16Cursor};

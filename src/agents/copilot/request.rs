@@ -1,44 +1,94 @@
 //! Copilot's permission request, which is also the request of the public API and of decision logs.
 
 use super::mcp;
-use crate::agents::fields::Fields;
 use crate::request::{LEAVES_SANDBOX, Request, RequestKind, SearchRequest, Tool};
-use crate::text::Slices;
-use serde::{Deserialize, Serialize};
+use crate::text::{Key, Slices};
+use serde::de::{IgnoredAny, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 use serde_json::Value;
 
 /// The kinds that have no valve of their own.
 const OTHER_KINDS: &str =
     "memory custom-tool hook extension-management workflow extension-permission-access extension-env-access";
 
-/// The fields that bear on a decision. The rest of a request are hints.
-///
-/// A field may hold any value, so that a wrong type gets a denial that names the field.
-#[derive(Clone, Debug, Default, PartialEq, Deserialize, Serialize)]
-#[serde(default, rename_all = "camelCase")]
-pub struct PermissionRequest {
-    pub kind: Value,
-    pub full_command_text: Value,
-    pub command: Value,
-    pub shell_type: Value,
-    pub path: Value,
+/// Declares the fields with their names in JSON. For so many, serde's derives would add 10 kB to the download.
+macro_rules! fields {
+    ($($(#[$doc:meta])* $field:ident: $name:literal,)*) => {
+        /// The fields that bear on a decision. The rest of a request are hints.
+        ///
+        /// A field may hold any value, so that a wrong type gets a denial that names the field.
+        #[derive(Clone, Debug, Default, PartialEq)]
+        pub struct PermissionRequest {
+            $($(#[$doc])* pub $field: Value,)*
+        }
+
+        impl PermissionRequest {
+            /// No other field can change a decision, so a host need not send it.
+            pub fn deciding_fields() -> Vec<&'static str> {
+                [$($name),*].into_iter().filter(|name| !matches!(*name, "intention" | "args")).collect()
+            }
+
+            fn field_mut(&mut self, name: &str) -> Option<&mut Value> {
+                match name {
+                    $($name => Some(&mut self.$field),)*
+                    _ => None,
+                }
+            }
+
+            fn fields(&self) -> impl Iterator<Item = (&str, &Value)> {
+                [$(($name, &self.$field)),*].into_iter()
+            }
+        }
+    };
+}
+
+fields! {
+    kind: "kind",
+    full_command_text: "fullCommandText",
+    command: "command",
+    shell_type: "shellType",
+    path: "path",
     /// Says that `path` is a search tool's glob.
-    pub glob: Value,
-    pub file_name: Value,
-    pub resolved_path: Value,
-    pub file_edits: Value,
-    pub url: Value,
-    pub redirected_from: Value,
-    pub server_name: Value,
-    pub tool_name: Value,
-    pub environment_variables: Value,
-    pub managed_approval_required: Value,
-    pub request_sandbox_bypass: Value,
+    glob: "glob",
+    file_name: "fileName",
+    resolved_path: "resolvedPath",
+    file_edits: "fileEdits",
+    url: "url",
+    redirected_from: "redirectedFrom",
+    server_name: "serverName",
+    tool_name: "toolName",
+    environment_variables: "environmentVariables",
+    managed_approval_required: "managedApprovalRequired",
+    request_sandbox_bypass: "requestSandboxBypass",
     /// A search tool's call: `{ roots, globs, namesOnly }`.
-    pub search: Value,
+    search: "search",
     /// What the model says that a command is for, and a tool's arguments. They are only shown.
-    pub intention: Value,
-    pub args: Value,
+    intention: "intention",
+    args: "args",
+}
+
+impl<'de> Deserialize<'de> for PermissionRequest {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        deserializer.deserialize_map(Self::default())
+    }
+}
+
+impl<'de> Visitor<'de> for PermissionRequest {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("a request")
+    }
+
+    fn visit_map<Map: MapAccess<'de>>(mut self, mut map: Map) -> Result<Self, Map::Error> {
+        while let Some(Key(name)) = map.next_key()? {
+            match self.field_mut(&name) {
+                Some(field) => *field = map.next_value()?,
+                None => _ = map.next_value::<IgnoredAny>()?,
+            }
+        }
+        Ok(self)
+    }
 }
 
 /// The error is why the request is malformed.
@@ -115,7 +165,10 @@ impl PermissionRequest {
 
     /// The fields that are given, as a log holds them.
     pub fn to_value(&self) -> Value {
-        serde_json::to_value(self).unwrap_or_default().without_nulls()
+        self.fields()
+            .filter(|(_, value)| !value.is_null())
+            .map(|(name, value)| (name, value.clone()))
+            .collect()
     }
 
     pub fn command_text(&self) -> Option<&str> {
@@ -141,7 +194,15 @@ impl PermissionRequest {
 
     /// Anything but an object gives a request with no `kind`.
     pub fn from_value(value: Value) -> Self {
-        if value.is_object() { Self::deserialize(value).unwrap_or_default() } else { Self::default() }
+        let mut request = Self::default();
+        if let Value::Object(entries) = value {
+            for (name, value) in entries {
+                if let Some(field) = request.field_mut(&name) {
+                    *field = value;
+                }
+            }
+        }
+        request
     }
 
     pub fn to_request(&self) -> Request<'_> {
