@@ -8,7 +8,7 @@ import { wasmFile } from "./wasm.js";
 
 const dist = join(root, "dist");
 const ENTRIES = ["index", "copilot", "openwebui"].map((name) => `src/js/${name}.ts`);
-const PUBLIC_TYPES = /^(?!.*(cli|builtins|engine|plain|runtime|browser)\b)/;
+const PUBLIC_TYPES = /^(?!.*(cli|builtins|call|engine|plain|runtime|browser)\b)/;
 
 const common: BuildOptions = {
   absWorkingDir: root,

@@ -1,3 +1,4 @@
+import { CALL } from "./call.js";
 import { CallError } from "./engine.js";
 import { startLearning, startReplay } from "./log.js";
 import { bareCommand, isObject, plainRequest } from "./plain.js";
@@ -95,8 +96,7 @@ export function createPolicy(valves: Valves | string = {}, options?: PolicyOptio
       ));
     },
     valves: withEngine(handle, () => Object.freeze(handle.valves)),
-    // The package's other entries are bundled apart, and reach the engine through this.
-    [Symbol.for("valvegate.call")](name: string, body: unknown, disk?: Disk): unknown {
+    [CALL as symbol](name: string, body: unknown, disk?: Disk): unknown {
       const json = readFields(() => JSON.stringify(body ?? null));
       return withEngine(handle, (engine, slot) => engine.call(slot, name, json, disk));
     },

@@ -123,3 +123,28 @@ test("pasted text is split into its requests", () => {
     [18, "[ -f a ]", undefined],
   ]);
 });
+
+test("a request's fields count wherever JavaScript finds them", () => {
+  class Leaving {
+    kind = "shell";
+    command = "ls";
+    get requestSandboxBypass() {
+      return true;
+    }
+  }
+  const hinted = { ...shell("ls"), intention: "Look", toolCallId: 5n };
+  const outcomes = [new Leaving(), hinted, { ...hinted, shellType: "powershell" }].map(
+    (request) => createPolicy(presets.safe).decide(request).outcome,
+  );
+  assert.deepEqual(outcomes, ["ask", "allow", "deny"]);
+});
+
+test("a mistake in the options is an error that denies everything", () => {
+  for (const options of [{ cwd: "/srv" }, { userValve: {} }, { workspace: 5 }, { valvesFile: [1] }, "/srv"]) {
+    const policy = createPolicy(presets.trusted, options);
+    assert.match(policy.problems[0].message, /option/);
+    assert.equal(policy.decide(shell("ls")).outcome, "deny");
+  }
+  const unset = { workspace: undefined, home: null, userValves: "" };
+  assert.equal(createPolicy(presets.trusted, unset).decide(shell("ls")).outcome, "allow");
+});

@@ -1,5 +1,6 @@
 import type { WriteStream } from "node:tty";
 import { printable, type Outcome, type Policy, type Problem } from "valvegate";
+import { callEngine } from "../call.js";
 
 const COLOURS = { allow: 32, ask: 33, deny: 31, warning: 33, error: 31, dim: 2 } as const;
 
@@ -50,7 +51,7 @@ export function describeProblem(
 
 /** A decision made with broken valves should not look like the intended one. */
 export async function warnAboutErrors(policy: Policy): Promise<void> {
-  const errors = policy.problems.filter((problem) => problem.severity === "error");
+  const errors = callEngine<Problem[]>(policy, "errors");
   if (errors.length > 0) await warn(lines(errors.map((error) => describeProblem(error, process.stderr))));
 }
 
