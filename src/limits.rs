@@ -29,8 +29,8 @@ pub const SESSION_SHELLS: usize = 64;
 pub const SESSION_APPROVALS: usize = 256;
 /// The directories that one shell may be in, before it counts as being anywhere.
 pub const SHELL_DIRECTORIES: usize = 64;
-/// A project's instruction files, with all that they pull in.
-pub const INSTRUCTION_FILES: usize = 10_000;
+/// The folders of a project's instructions and skills.
+pub const INSTRUCTION_FOLDERS: usize = 10_000;
 /// The glob that leaves guarded files out of a search tool's call, and the folders that it lists file by file.
 pub const NARROWED_GLOB_BYTES: usize = 100_000;
 pub const NARROWED_FOLDERS: usize = 500;

@@ -1,8 +1,9 @@
 //! Putting an `ask` to a person.
 
-use super::record::{Origin, decision_value};
-use super::{Event, Need, Session, Step};
+use super::record::decision_value;
+use super::{Event, Host, Need, Session, Step};
 use crate::agents::copilot::request::PermissionRequest;
+use crate::agents::fields::Fields;
 use crate::decision::{Decision, Outcome};
 use crate::limits::SESSION_APPROVALS;
 use crate::text::push_printable;
@@ -13,7 +14,9 @@ pub struct Question<'a> {
     /// The request in the runtime's own words, if it is the runtime's.
     pub as_sent: Option<&'a Value>,
     pub decision: &'a Decision,
-    pub origin: Origin<'a>,
+    /// The tool is known unless the hook never saw the call.
+    pub tool_name: Option<&'a str>,
+    pub tool_args: &'a Value,
     pub call_id: Option<&'a str>,
     /// Where the call's shell may be, if it keeps its state.
     pub directories: &'a [String],
@@ -51,31 +54,45 @@ impl Settled {
 }
 
 impl Question<'_> {
-    /// What makes a later request the same one. A demand for a person is met each time anew.
-    fn key(&self) -> Option<String> {
+    /// What makes a later question the same one. A demand for a person is met each time anew.
+    fn key(&self, directory: &str) -> Option<String> {
         let request = PermissionRequest { intention: Value::Null, ..self.request.clone() };
-        let is_plain = !request.needs_person()
-            && "shell read write url mcp custom-tool".split(' ').any(|kind| request.kind == kind);
-        is_plain.then(|| json!([request.to_value(), self.origin.directory, self.directories]).to_string())
+        (request.has_valve() && !request.needs_person()).then(|| {
+            json!([request.to_value(), self.decision.reason, directory, self.directories]).to_string()
+        })
     }
 
-    fn to_step(&self) -> Box<Step> {
-        let request = self.as_sent.cloned().unwrap_or_else(|| self.request.to_value());
-        let question = json!({ "request": request, "decision": decision_value(self.decision), "origin": self.origin.to_value() });
+    fn to_step(&self, session_id: Option<&str>, directory: &str) -> Box<Step> {
+        let origin = json!({
+            "sessionId": session_id,
+            "cwd": directory,
+            "toolName": self.tool_name,
+            "toolArgs": self.tool_args,
+        });
+        let question = json!({
+            "request": self.as_sent.cloned().unwrap_or_else(|| self.request.to_value()),
+            "decision": decision_value(self.decision),
+            "origin": origin.without_nulls(),
+        });
         Box::new(Step { question, ..Need::Answer.into() })
     }
 }
 
 impl Session {
     /// The error is the step that asks. Only `true` and `{ approve: true }` are a yes.
-    pub(super) fn settle(&mut self, question: &Question, event: &Event) -> Result<Settled, Box<Step>> {
-        let (key, answer) = (question.key(), &event.answer);
+    pub(super) fn settle(
+        &mut self,
+        host: Host,
+        question: &Question,
+        event: &Event,
+    ) -> Result<Settled, Box<Step>> {
+        let (key, answer) = (question.key(self.directory(host)), &event.answer);
         if !event.was_asked && key.as_ref().is_some_and(|key| self.state.approvals.contains(key)) {
             return Ok(Settled::agreed(question.decision));
         }
         if !event.was_asked && self.settings.can_ask {
             self.calls.note_asked(question.call_id);
-            return Err(question.to_step());
+            return Err(question.to_step(self.settings.session_id.as_deref(), self.directory(host)));
         }
         if answer.is_null() {
             return Ok(question.decision.amended(Outcome::Ask, "nobody could be asked").into());

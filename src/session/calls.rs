@@ -7,14 +7,12 @@ use crate::agents::ruling::Judge;
 use crate::decision::Outcome;
 use crate::limits::{SESSION_APPROVALS, SESSION_CALLS};
 use crate::request::{RequestKind, ShellState};
-use crate::text::Slices;
 use rustc_hash::FxHashSet;
 use serde_json::Value;
 use std::collections::VecDeque;
 
 const COMMAND: &str = "command";
 
-#[derive(Default)]
 pub struct Call {
     pub id: Option<String>,
     pub tool_name: String,
@@ -86,9 +84,8 @@ impl Call {
     /// Whether the request can only be a part of this call, which the runtime has given the same id.
     fn owns(&self, request: &PermissionRequest) -> bool {
         let is_custom = self.whole.as_ref().is_some_and(|whole| whole.kind == "custom-tool");
-        let has_valve =
-            request.kind.as_str().is_none_or(|kind| "shell read write url mcp custom-tool hook".lists(kind));
-        self.id.is_some() && (self.is_search() && request.kind == "read" || is_custom && !has_valve)
+        let is_feature = !request.has_valve() && request.kind != "hook";
+        self.id.is_some() && (self.is_search() && request.kind == "read" || is_custom && is_feature)
     }
 
     /// A call with no id is claimed once for each of its subjects.

@@ -2,8 +2,8 @@
 
 use super::asking::{Question, Settled};
 use super::calls::Call;
-use super::hook::{DEFERRED, Progress, ToolCall};
-use super::record::Origin;
+use super::check::{Progress, ToolCall};
+use super::hook::DEFERRED;
 use super::shells::ShellUse;
 use super::{Event, Host, Need, Session, Step};
 use crate::agents::copilot::request::PermissionRequest;
@@ -153,30 +153,17 @@ impl Session {
                 .amended(Outcome::Deny, "a person was already asked about this tool call")
                 .into());
         }
-        let (session_id, directory) = (self.settings.session_id.clone(), self.directory(host).to_owned());
-        let tool_name = call.map(|call| &*call.tool_name);
-        let origin = Origin {
-            session_id: session_id.as_deref(),
-            directory: &directory,
-            tool_name,
+        let shell = ruling.explanation.as_ref().and_then(|explanation| explanation.shell.as_ref());
+        let question = Question {
+            request: &ruling.request,
+            as_sent,
+            decision: &ruling.decision,
+            tool_name: call.map(|call| &*call.tool_name),
             tool_args: &Value::Null,
+            call_id,
+            directories: shell.map_or(&[], |shell| &shell.directories),
         };
-        let directories = ruling
-            .explanation
-            .as_ref()
-            .and_then(|one| one.shell.as_ref())
-            .map_or(&[][..], |shell| &shell.directories);
-        self.settle(
-            &Question {
-                request: &ruling.request,
-                as_sent,
-                decision: &ruling.decision,
-                origin,
-                call_id,
-                directories,
-            },
-            event,
-        )
+        self.settle(host, &question, event)
     }
 
     /// The valves or the disk may have changed since the hook, and the runtime adds flags and paths.

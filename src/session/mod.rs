@@ -1,10 +1,11 @@
 //! A guarded session, as a step function: an event goes in, and a reply or a need comes out.
 //!
-//! The hook judges each tool call (`hook.rs`), the handler checks what the runtime makes of it
+//! The hook judges each tool call (`hook.rs`, `check.rs`), the handler checks what the runtime makes of it
 //! (`handler.rs`), and each prompt waits for a look at the instruction files (`prompt.rs`).
 
 mod asking;
 mod calls;
+mod check;
 mod event;
 mod handler;
 mod hook;

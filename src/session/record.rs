@@ -10,24 +10,6 @@ use crate::disk::links;
 use crate::text::push_printable;
 use serde_json::{Value, json};
 
-/// Where a request came from. The tool is known unless the hook never saw the call.
-#[derive(Clone, Copy)]
-pub struct Origin<'a> {
-    pub session_id: Option<&'a str>,
-    pub directory: &'a str,
-    pub tool_name: Option<&'a str>,
-    pub tool_args: &'a Value,
-}
-
-impl Origin<'_> {
-    pub fn to_value(self) -> Value {
-        let Self { session_id, directory, tool_name, tool_args } = self;
-        Value::without_nulls(
-            json!({ "sessionId": session_id, "cwd": directory, "toolName": tool_name, "toolArgs": tool_args }),
-        )
-    }
-}
-
 pub fn decision_value(decision: &Decision) -> Value {
     json!({ "outcome": decision.outcome, "reason": decision.reason, "valve": decision.valve })
 }

@@ -6,7 +6,7 @@ use crate::agents::files;
 use crate::agents::ruling::{Judge, Ruling};
 use crate::decision::Outcome;
 use crate::disk::{FileKind, links};
-use crate::limits::{INSTRUCTION_FILES, REQUEST_BYTES};
+use crate::limits::{INSTRUCTION_FOLDERS, REQUEST_BYTES};
 use crate::text::{Slices, excerpt};
 use crate::valves::Valve;
 use rustc_hash::FxHashSet;
@@ -46,11 +46,17 @@ struct Search<'a> {
     /// Files to look at, each with the instruction file that leads to it.
     ahead: Vec<(String, String)>,
     folders_left: usize,
+    import_bytes_left: usize,
 }
 
 impl<'a> Search<'a> {
     fn new(judge: &Judge<'a>) -> Self {
-        Self { judge: judge.without_rewrites(), ahead: Vec::new(), folders_left: INSTRUCTION_FILES }
+        Self {
+            judge: judge.without_rewrites(),
+            ahead: Vec::new(),
+            folders_left: INSTRUCTION_FOLDERS,
+            import_bytes_left: REQUEST_BYTES,
+        }
     }
 
     fn add_folder(&mut self, folder: &str) {
@@ -85,32 +91,51 @@ impl<'a> Search<'a> {
 
     fn first_leak(mut self) -> Option<Ruling> {
         let (disk, mut seen) = (self.judge.disk, FxHashSet::default());
+        let resolve = |path: &str| links::resolve(disk, path).unwrap_or_else(|| path.into());
         while let Some((path, source)) = self.ahead.pop() {
-            let real = links::resolve(disk, &path).unwrap_or_else(|| path.clone());
-            let folder = files::parent(&path).unwrap_or("/");
-            if disk.kind(&real) != FileKind::File || !seen.insert(files::normalised(&path, "/")) {
+            let (real, folder) = (resolve(&path), resolve(files::parent(&path).unwrap_or("/")));
+            if disk.kind(&real) != FileKind::File || !seen.insert([&real, "\0", &folder].concat()) {
                 continue;
             }
             let ruling = self.judge.rule(PermissionRequest::read(path.as_str().into()));
             // A list of what may be read is not meant to switch the project's own instructions off.
-            let is_only_unlisted = ruling.decision.valve == Some(Valve::ReadPaths)
-                && path == source
-                && disk.kind(&path) == FileKind::File;
+            let is_own_file = path == source && disk.kind(&path) == FileKind::File;
+            let is_only_unlisted = is_own_file && ruling.decision.valve == Some(Valve::ReadPaths);
             if ruling.decision.outcome != Outcome::Allow && !is_only_unlisted {
                 return Some(leak(ruling, &source));
             }
-            let is_in_limits = seen.len() < INSTRUCTION_FILES && self.folders_left > 0;
-            let Some(bytes) = disk.read(&real, REQUEST_BYTES).filter(|_| is_in_limits) else {
+            let starts = [Some(&*folder), files::parent(&real).filter(|own| *own != folder)];
+            if self.add_imports(&real, starts, &source).is_none() || self.folders_left == 0 {
                 return Some(unchecked(ruling, &source));
-            };
-            let real_folder = files::parent(&real).filter(|real_folder| *real_folder != folder);
-            for name in imports(&String::from_utf8_lossy(&bytes)) {
-                let starts = [folder].into_iter().chain(real_folder);
-                self.ahead.extend(starts.map(|start| (files::absolute(name, start), source.clone())));
             }
         }
         None
     }
+
+    /// The imports of a link may start in its own folder or in its target's. `None` past a limit.
+    fn add_imports(&mut self, file: &str, starts: [Option<&str>; 2], source: &str) -> Option<()> {
+        let bytes = self.judge.disk.read(file, REQUEST_BYTES)?;
+        for name in imports(&String::from_utf8_lossy(&bytes)) {
+            self.import_bytes_left = self.import_bytes_left.checked_sub(name.len() + source.len())?;
+            let bare = name.split(is_mark).next().unwrap_or_default();
+            let mut names =
+                vec![name, name.trim_end_matches(is_punctuation), bare, bare.trim_end_matches('.')];
+            names.dedup();
+            for start in starts.into_iter().flatten() {
+                self.ahead.extend(names.iter().map(|name| (files::normalised(name, start), source.into())));
+            }
+        }
+        Some(())
+    }
+}
+
+fn is_punctuation(character: char) -> bool {
+    character.is_ascii_punctuation()
+}
+
+/// Punctuation that is not usual in a path.
+fn is_mark(character: char) -> bool {
+    is_punctuation(character) && !"_-/.@+~".contains(character)
 }
 
 fn leak(mut ruling: Ruling, source: &str) -> Ruling {
@@ -121,30 +146,23 @@ fn leak(mut ruling: Ruling, source: &str) -> Ruling {
 
 fn unchecked(ruling: Ruling, source: &str) -> Ruling {
     let reason = format!(
-        "what `{}` pulls in cannot be checked: a file is unreadable or past 1 MiB, or there are over 10,000",
+        "what `{}` pulls in cannot be checked: a file is unreadable, it or its imports are past 1 MiB, or there are \
+         over 10,000 folders of instructions",
         excerpt(source)
     );
     Ruling::denial(ruling.request, reason)
 }
 
-/// Each path that an `@` may stand for, with and without the punctuation after it.
-fn imports(text: &str) -> Vec<&str> {
-    let mut names = Vec::new();
-    for line in text.lines() {
-        // Between a pair of backticks, an `@` is only quoted.
-        let is_paired = line.bytes().filter(|&byte| byte == b'`').count() % 2 == 0 && !line.contains("\\`");
-        let prose = line.split('`').step_by(if is_paired && !line.contains("``") { 2 } else { 1 });
-        for word in prose.flat_map(str::split_whitespace) {
-            let Some((before, name)) = word.split_once('@') else { continue };
-            if !before.ends_with(|character: char| character.is_ascii_alphanumeric()) {
-                let is_mark =
-                    |character: char| character.is_ascii_punctuation() && !"_-/.@+~".contains(character);
-                let bare = name.split(is_mark).next().unwrap_or_default();
-                names.extend([name, name.trim_end_matches(|last: char| last.is_ascii_punctuation()), bare]);
-                names.push(bare.trim_end_matches('.'));
-                names.dedup();
-            }
-        }
-    }
-    names
+/// The rest of the word after each `@` that is not in an address or between a pair of backticks.
+fn imports(text: &str) -> impl Iterator<Item = &str> {
+    let prose = text.lines().flat_map(|line| {
+        let is_paired = line.matches('`').count() % 2 == 0 && !line.contains("\\`") && !line.contains("``");
+        line.split('`').step_by(if is_paired { 2 } else { 1 })
+    });
+    prose.flat_map(str::split_whitespace).flat_map(|word| {
+        let starts = (0..word.len()).filter(|&at| word.byte(at) == b'@');
+        starts
+            .filter(|&at| at == 0 || !word.byte(at - 1).is_ascii_alphanumeric())
+            .map(|at| word.after(at + 1))
+    })
 }

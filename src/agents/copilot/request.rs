@@ -175,6 +175,11 @@ impl PermissionRequest {
         either(&self.full_command_text, &self.command).as_str()
     }
 
+    /// False for features such as memory, whose requests name nothing.
+    pub fn has_valve(&self) -> bool {
+        self.kind.as_str().is_some_and(|kind| "shell read write url mcp custom-tool".lists(kind))
+    }
+
     pub fn leaves_sandbox(&self) -> bool {
         is_given(&self.request_sandbox_bypass)
     }

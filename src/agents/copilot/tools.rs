@@ -91,6 +91,10 @@ impl From<Vec<Ruling>> for Review {
 }
 
 impl Review {
+    pub fn whole(&self) -> Option<&PermissionRequest> {
+        self.rulings.first().map(|whole| &whole.request)
+    }
+
     /// The arguments with the changes made, if there are any.
     pub fn changed_args(&self, args: &Value) -> Option<Value> {
         let mut args = args.as_object().filter(|_| !self.changes.is_empty())?.clone();
