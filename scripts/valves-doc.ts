@@ -19,10 +19,9 @@ const valves = valveTable.map(({ name, type, description, example, default: valu
   type === "switch" ? `switch, ${value ? "on" : "off"}` : type,
   description.replaceAll("*", "\\*") + (example && ` Example: ${code(example)}`),
 ]);
-const named = Object.entries(presets).map(([name, values]) => [
-  code(name),
-  ...Object.entries(values).flat().map(code),
-]);
+const named = Object.entries(presets).flatMap(([name, values]) =>
+  Object.entries(values).map((setting) => [code(name), ...setting.map(code)]),
+);
 const generated = [
   table([["Valve", "Type and default", "Meaning"], ...valves]),
   table([["Preset", "Valve", "Value"], ...named]),

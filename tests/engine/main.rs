@@ -22,3 +22,4 @@ mod sessions;
 mod suggest;
 mod support;
 mod table;
+mod work;

@@ -75,6 +75,17 @@ for (const [name, code, fault] of [
   });
 }
 
+test("valves that come back empty with no sign of a save are kept, and that is said once", async (t) => {
+  const mock = await mockServer(t);
+  const errors = [];
+  const live = await mock.connect({ onError: (error) => errors.push(error.code) });
+  mock.stored = {};
+  await eventually(() => mock.requests > 20);
+  assert.deepEqual([errors, outcome(live, "rm a")], [["lost-valves"], "deny"]);
+  mock.stored = { GH_TOKEN: "saved again" };
+  await eventually(() => outcome(live, "rm a") === "allow" && !live.error);
+});
+
 test("bad options reject before any request, without quoting a secret", async (t) => {
   const mock = await mockServer(t);
   for (const options of [

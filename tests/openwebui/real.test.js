@@ -5,7 +5,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, describe, test } from "node:test";
 import { inspect, promisify } from "node:util";
-import { createPolicy, exportValves, valveTable } from "valvegate";
+import { createPolicy, exportValves, readValves, valveTable } from "valvegate";
 import { guard } from "valvegate/copilot";
 import { connect } from "valvegate/openwebui";
 import { root } from "../../scripts/tools.ts";
@@ -145,6 +145,69 @@ describe("a real Open WebUI", { timeout: 900_000 }, () => {
     assert.equal(outputs.length, 2);
     assert.equal(outputs[0], "allow\n");
     assert.match(outputs[1], /PERMISSIONS_SHELL_ALLOW_PATTERN: str = Field\(/);
+  });
+
+  test("an export without stored valves says where to get them, and that export is read", async () => {
+    await server.install("exported", plugin(fields));
+    await server.setValves("exported", { PERMISSIONS_ALLOW_SHELL: true, GH_TOKEN: "plugin-secret" });
+    const own = async (route) =>
+      JSON.stringify(JSON.parse(await server.get(route)).filter(({ id }) => id === "exported"));
+    const bare = await own("functions/export");
+    assert.throws(() => readValves(bare), /no stored valves.*export\?include_valves=true/);
+    assert.deepEqual(readValves(await own("functions/export?include_valves=true")), {
+      PERMISSIONS_ALLOW_MCP: false,
+      PERMISSIONS_ALLOW_SHELL: true,
+      PERMISSIONS_SHELL_ALLOW_PATTERN: "^(ls|pwd)",
+    });
+  });
+
+  test("a default_factory is read from the source, and denies if it is computed", async (t) => {
+    const made = (code) =>
+      `${fields}\nPERMISSIONS_SHELL_DENY_PATTERN: str = Field(default_factory=lambda: ${code})`;
+    await server.install("literal", plugin(made('"^pwd"')));
+    const literal = await follow(t, "literal");
+    assert.deepEqual([outcome(literal, "ls"), outcome(literal, "pwd")], ["allow", "deny"]);
+
+    await server.install("computed", plugin(made('"^PWD".lower()')));
+    const computed = await follow(t, "computed", { interval: 100 });
+    assert.equal(outcome(computed, "ls"), "deny");
+    assert.match(computed.problems[0].message, /computed by the plugin/);
+    await server.setValves("computed", { PERMISSIONS_SHELL_DENY_PATTERN: "^pwd" });
+    await eventually(() => outcome(computed, "ls") === "allow");
+  });
+
+  test("a 403 for an API key names the setting that causes it", async (t) => {
+    await server.install("keys", plugin(fields));
+    await assert.rejects(follow(t, "keys", { token: await keyThatIsOff() }), /API keys are not enabled/);
+    await server.configure({
+      ENABLE_API_KEYS: true,
+      ENABLE_API_KEYS_ENDPOINT_RESTRICTIONS: true,
+      API_KEYS_ALLOWED_ENDPOINTS: "/api/models",
+    });
+    const token = await server.newApiKey();
+    await assert.rejects(follow(t, "keys", { token }), /restricted.*\/api\/v1\/functions\/id\/keys/);
+    await server.configure({ API_KEYS_ALLOWED_ENDPOINTS: "/api/v1/functions/id/keys" });
+    assert.equal(outcome(await follow(t, "keys", { token }), "ls"), "allow");
+  });
+
+  async function keyThatIsOff() {
+    await server.configure({ ENABLE_API_KEYS: true });
+    const key = await server.newApiKey();
+    await server.configure({ ENABLE_API_KEYS: false });
+    return key;
+  }
+
+  test("valves that a new secret key makes unreadable stay in force until they are saved again", async (t) => {
+    await server.configure({ ENABLE_API_KEYS: true, ENABLE_API_KEYS_ENDPOINT_RESTRICTIONS: false });
+    await server.install("rekeyed", plugin(fields));
+    await server.setValves("rekeyed", { PERMISSIONS_SHELL_ALLOW_PATTERN: "^date" });
+    const live = await follow(t, "rekeyed", { token: await server.newApiKey(), interval: 100, onError() {} });
+    await server.restartWithKey("another key for a server that lives for one test");
+    await eventually(() => live.error?.code === "lost-valves");
+    assert.deepEqual([outcome(live, "date"), outcome(live, "ls")], ["allow", "deny"]);
+    assert.match(live.problems[0].message, /came back empty/);
+    await server.setValves("rekeyed", { PERMISSIONS_SHELL_ALLOW_PATTERN: "^ls" });
+    await eventually(() => outcome(live, "ls") === "allow" && !live.error);
   });
 
   test("when the server goes away, the last valves stay and that is reported", async (t) => {

@@ -27,6 +27,7 @@ export async function startOpenWebUI() {
     PYTHONPATH: site,
     DATA_DIR: data,
     WEBUI_SECRET_KEY: "a key for a server that lives for one test",
+    ENABLE_VALVE_ENCRYPTION: "true",
     USE_SLIM_DOCKER: "true",
     OFFLINE_MODE: "true",
     ENABLE_VERSION_UPDATE_CHECK: "false",
@@ -34,16 +35,26 @@ export async function startOpenWebUI() {
     ENABLE_OPENAI_API: "false",
   };
   const serve = ["-c", "from open_webui import app; app()", "serve", "--host", "127.0.0.1", "--port", port];
-  const server = spawn(python, serve, { cwd: data, env, stdio: ["ignore", "ignore", "pipe"] });
-  const exited = once(server, "exit");
+  let server, exited;
   process.on("exit", () => server.kill("SIGKILL"));
-  let log = "";
-  server.stderr.on("data", (text) => (log = (log + text).slice(-4000)));
 
-  while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) {
-    if (server.exitCode !== null) throw new Error(`Open WebUI did not start:\n${log}`);
-    await sleep(250);
+  async function start() {
+    server = spawn(python, serve, { cwd: data, env, stdio: ["ignore", "ignore", "pipe"] });
+    exited = once(server, "exit");
+    let log = "";
+    server.stderr.on("data", (text) => (log = (log + text).slice(-4000)));
+    while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) {
+      if (server.exitCode !== null) throw new Error(`Open WebUI did not start:\n${log}`);
+      await sleep(250);
+    }
   }
+
+  async function kill() {
+    server.kill("SIGKILL");
+    await exited;
+  }
+
+  await start();
 
   async function post(route, body, token) {
     const headers = {
@@ -60,7 +71,7 @@ export async function startOpenWebUI() {
   }
 
   const account = (name) => ({ name, email: `${name}@example.com`, password: "A-test-password-1" });
-  const { token } = await post("auths/signup", account("admin"));
+  let { token } = await post("auths/signup", account("admin"));
   const { token: userToken } = await post("auths/add", { ...account("user"), role: "user" }, token);
 
   return {
@@ -73,9 +84,28 @@ export async function startOpenWebUI() {
     },
     setValves: (id, valves) => post(`functions/id/${id}/valves/update`, valves, token),
     setUserValves: (id, valves) => post(`functions/id/${id}/valves/user/update`, valves, userToken),
+    async get(route) {
+      const headers = { authorization: `Bearer ${token}` };
+      return (await fetch(`${url}/api/v1/${route}`, { headers })).text();
+    },
+    async configure(changes) {
+      await post(
+        "auths/admin/config",
+        { ...JSON.parse(await this.get("auths/admin/config")), ...changes },
+        token,
+      );
+    },
+    newApiKey: async () => (await post("auths/api_key", {}, token)).api_key,
+    /** Sessions end with the old key, and API keys do not. */
+    async restartWithKey(key) {
+      await kill();
+      env.WEBUI_SECRET_KEY = key;
+      await start();
+      ({ token } = await post("auths/signin", account("admin")));
+      this.token = token;
+    },
     async stop() {
-      server.kill("SIGKILL");
-      await exited;
+      await kill();
       rmSync(data, { recursive: true, force: true });
     },
   };
