@@ -156,12 +156,18 @@ fn separators(glob: &str) -> Option<Mistake> {
     )
 }
 
-/// The words of a glob that may as well be a list, such as `private secrets`. A deny list takes both readings.
+/// What else a glob may mean, which a deny list takes too: `private secrets` may be a list, and `private/.*` a
+/// regular expression for all of a folder.
 pub fn other_readings(glob: &str) -> impl Iterator<Item = &str> {
     let is_named = |word: &str| word.contains(char::is_alphabetic);
     let is_unclear = glob.contains(' ')
         && !glob.starts_with(['!', '#'])
         && !glob.contains(|character: char| character == '\\' || character.is_uppercase())
         && glob.split_whitespace().all(is_named);
-    glob.split_whitespace().filter(move |_| is_unclear)
+    let is_project_folder = |folder: &&str| {
+        folder.ends_with('/') && folder.starts_with(char::is_alphanumeric) && !folder.contains('*')
+    };
+    glob.split_whitespace()
+        .filter(move |_| is_unclear)
+        .chain(glob.strip_suffix(".*").filter(is_project_folder))
 }

@@ -98,8 +98,12 @@ fn semicolons(line: &str) -> Option<Mistake> {
 }
 
 fn spaced_programs(line: &str) -> Option<Mistake> {
-    let names: Vec<&str> =
-        line.trim_start_matches('^').split(' ').filter(|word| !"or and OR /".lists(word)).collect();
+    let names: Vec<&str> = line
+        .trim_start_matches(['^', '('])
+        .trim_end_matches(')')
+        .split(' ')
+        .filter(|word| !"or and OR /".lists(word))
+        .collect();
     // `sudo rm` and `git rm` are single commands.
     let has_subcommands =
         |name: &str| "sudo su git npm pip docker kubectl terraform helm aws gcloud ssh".lists(name);
