@@ -124,6 +124,7 @@ impl Call<'_> {
             "learn" => wire.write(&logs::learn(self, wire.read()?)?),
             "suggestion" => wire.write(&logs::suggestion(self)?),
             "errors" => wire.write(&self.policy()?.errors()),
+            "followServer" => wire.write(&crate::valves::live::follow(wire.read()?)),
             "describe" => wire.write(&valves::describe()),
             "startReplay" => wire.write(&logs::start_replay(self)),
             "replayTotals" => wire.write(self.state.replay.totals()),

@@ -4,19 +4,7 @@ use super::patterns::{self, alternatives, outline, replacing, separated};
 use super::{Check, Mistake, mistake};
 use crate::text::Slices;
 
-pub const CHECKS: &[Check] = &[
-    patterns::comment,
-    patterns::slashes,
-    patterns::negation,
-    patterns::doubled_backslash,
-    patterns::written_line_break,
-    patterns::other_dialect,
-    patterns::spaced_choice,
-    separators,
-    other_notation,
-    glob,
-    without_server,
-];
+pub const CHECKS: &[Check] = &[patterns::spaced_choice, separators, other_notation, glob, without_server];
 
 /// Words that start the names of tools, and of no server.
 const VERBS: &str = "delete remove drop erase destroy purge wipe truncate create update write send";

@@ -73,8 +73,9 @@ pub fn in_text(valve: Valve, item: &str) -> Option<Mistake> {
     };
     let (sign, rest) = item.split_at(usize::from(info.kind == Type::Globs && item.starts_with('!')));
     let common: [Check; 3] = [bullet, quoted, valve_name];
-    let found =
-        look_alike(rest, info.kind).or_else(|| common.iter().chain(own).find_map(|check| check(rest)))?;
+    let of_kind = if info.kind == Type::Patterns { patterns::CHECKS } else { &[] };
+    let found = look_alike(rest, info.kind)
+        .or_else(|| common.iter().chain(of_kind).chain(own).find_map(|check| check(rest)))?;
     let lines: Vec<String> =
         found.repair.lines().map(|line| [sign, line.strip_prefix(sign).unwrap_or(line)].concat()).collect();
     mistake(found.cause, lines.join("\n"))

@@ -1,8 +1,11 @@
 //! Mistakes in any pattern, whatever it is matched against.
 
-use super::{Mistake, mistake};
+use super::{Check, Mistake, mistake};
 use crate::pattern::Pattern;
 use crate::text::Slices;
+
+pub const CHECKS: &[Check] =
+    &[comment, slashes, negation, doubled_backslash, written_line_break, other_dialect];
 
 /// The line with `_` for each byte that is escaped punctuation, in a class or in a count. What is left is
 /// what the line says at its own level, at the same offsets.
@@ -68,7 +71,7 @@ pub fn separated(line: &str, separator: &str, is_wanted: &dyn Fn(&str, &str) -> 
     Some(opened.map_or(joined, |opened| opened.replace('}', ")")))
 }
 
-pub fn comment(line: &str) -> Option<Mistake> {
+fn comment(line: &str) -> Option<Mistake> {
     let outline = outline(line);
     let (rule, note) =
         outline.split_once(" #").or(outline.split_once("\t#")).or(outline.split_once(" // "))?;
@@ -84,7 +87,7 @@ pub fn comment(line: &str) -> Option<Mistake> {
     })?
 }
 
-pub fn slashes(line: &str) -> Option<Mistake> {
+fn slashes(line: &str) -> Option<Mistake> {
     let (inside, flags) = line.strip_prefix('/')?.rsplit_once('/')?;
     let is_folder = inside.contains('/')
         || "tmp usr opt bin sbin home root var etc srv mnt dev app snap nix".lists(inside);
@@ -94,7 +97,7 @@ pub fn slashes(line: &str) -> Option<Mistake> {
         .then(|| mistake("it is between slashes, which would have to match too", [case, inside].concat()))?
 }
 
-pub fn doubled_backslash(line: &str) -> Option<Mistake> {
+fn doubled_backslash(line: &str) -> Option<Mistake> {
     let is_escape = |after: &str| match after.byte(0) {
         b'b' | b'.' | b'(' | b'$' | b'-' | b'/' => true,
         b's' | b'S' | b'w' | b'W' | b'd' => !after.byte(1).is_ascii_lowercase(),
@@ -106,7 +109,7 @@ pub fn doubled_backslash(line: &str) -> Option<Mistake> {
     })?
 }
 
-pub fn written_line_break(line: &str) -> Option<Mistake> {
+fn written_line_break(line: &str) -> Option<Mistake> {
     let lines = replacing(line, "\\n", "\n", &|_, after| {
         after.starts_with(|next: char| next == '^' || next == '.' || next.is_alphabetic())
     })?;
@@ -114,7 +117,7 @@ pub fn written_line_break(line: &str) -> Option<Mistake> {
 }
 
 /// What grep and sed write differently from Python.
-pub fn other_dialect(line: &str) -> Option<Mistake> {
+fn other_dialect(line: &str) -> Option<Mistake> {
     let mut python = line.replace("[:space:]", "\\s").replace("[:blank:]", "\\s").replace("[:digit:]", "\\d");
     python = python.replace("[:alpha:]", "a-zA-Z").replace("[:alnum:]", "a-zA-Z0-9");
     if line.contains("\\<") || line.ends_with("\\>") {
@@ -139,7 +142,7 @@ pub fn spaced_choice(line: &str) -> Option<Mistake> {
     mistake("the spaces around `|` would have to match too", joined)
 }
 
-pub fn negation(line: &str) -> Option<Mistake> {
+fn negation(line: &str) -> Option<Mistake> {
     let rest = line.strip_prefix('!')?;
     mistake("a pattern has no `!`; write an exception as a look-ahead, such as (?!...)", format!("# !{rest}"))
 }

@@ -5,21 +5,8 @@ use super::{Check, Mistake, inside_call, mistake};
 use crate::pattern::Pattern;
 use crate::text::Slices;
 
-pub const CHECKS: &[Check] = &[
-    patterns::comment,
-    patterns::slashes,
-    patterns::negation,
-    patterns::doubled_backslash,
-    patterns::written_line_break,
-    patterns::other_dialect,
-    agent_rule,
-    commas,
-    semicolons,
-    spaced_programs,
-    glob,
-    patterns::spaced_choice,
-    wide_gap,
-];
+pub const CHECKS: &[Check] =
+    &[agent_rule, commas, semicolons, spaced_programs, glob, patterns::spaced_choice, wide_gap];
 
 /// Programs that people deny. None of them takes another as its first argument.
 const OFTEN_DENIED: &str = "rm rmdir dd mkfs curl wget chmod chown shutdown reboot halt poweroff nc netcat scp ssh mv \
