@@ -1,6 +1,8 @@
 //! The actions that a request amounts to.
 
-use crate::programs::Program;
+use crate::paths::filter::Filter;
+use crate::programs::{Call, Row, Tier};
+use crate::request::Tool;
 use crate::value::Argument;
 
 #[derive(Clone, Copy)]
@@ -10,37 +12,37 @@ pub struct Action<'a> {
     pub typed: &'a str,
     /// The innermost slice of the request's subject that holds it.
     pub place: &'a str,
-    pub origin: Origin,
+    pub origin: Origin<'a>,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Origin {
+#[derive(Clone, Copy)]
+pub enum Origin<'a> {
+    /// A tool other than the shell.
     Request,
     Shell,
-    /// Run by a program whose own approval covers it, as with `ssh` or `uv run`.
-    Vouched,
+    /// A command that these programs run, as `ssh` and `uv run` do. A pattern that approves one covers it.
+    Covered(&'a [Run<'a>]),
+    /// Text that may be run as a command. It needs no approval, but lists and guards see it.
+    Screened,
 }
 
 #[derive(Clone, Copy)]
 pub enum Effect<'a> {
     Run(Run<'a>),
-    /// `path` may start in any of the `directories`.
-    File {
-        path: &'a str,
-        directories: &'a [&'a str],
-        access: Access,
-    },
-    /// `by` is the command that names it.
+    File(&'a FileUse<'a>),
     Fetch {
         url: &'a str,
-        by: Option<UrlSource<'a>>,
+        source: Option<UrlSource<'a>>,
         is_git_remote: bool,
     },
-    Tool {
-        name: &'a str,
+    Tool(&'a Tool<'a>),
+    /// It shows a variable that holds a credential, the whole environment, or another secret. If it is not
+    /// `is_sure`, it only may.
+    Secret {
+        is_sure: bool,
     },
-    /// A variable that holds a credential, or the whole environment.
-    Secret,
+    /// Git obeys the configuration of the repository around these directories.
+    Repository(&'a [&'a str]),
     /// Valid, but with an effect that cannot be told. If it `hides` code, any list might have matched.
     Unclear {
         cause: &'static str,
@@ -53,30 +55,141 @@ pub enum Effect<'a> {
     Malformed {
         cause: &'static str,
     },
-    /// A kind of request that has no valve of its own.
-    Other {
-        is_known: bool,
-    },
     /// The runtime says that only a person may approve this.
     NeedsPerson {
         cause: &'static str,
-        is_mandatory: bool,
     },
 }
 
-#[derive(Clone, Copy, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Access {
     /// Only the name, size or type.
     Name,
+    /// The name becomes an argument of a program, where it could be an option that writes or runs.
+    Argument,
+    /// A read, if the word is a path at all.
+    Mention,
     Read,
-    /// A program's glob for files to read.
-    Filter,
-    /// Follows the write valves.
     Write,
-    /// A write that its program's approval covers.
-    Change,
-    /// The same, with everything under the path.
+    /// Deleting or moving away, with everything under the path.
     Remove,
+}
+
+/// How far the disk may have changed since the decision, when an action happens.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Changes {
+    #[default]
+    None,
+    /// Only by writes that were judged, so there is no new guarded file.
+    Known,
+    Unknown,
+}
+
+/// A path, and what is done with it.
+#[derive(Clone, Copy)]
+pub struct FileUse<'a> {
+    /// A value, which may have holes.
+    pub path: &'a str,
+    /// The glob as bash reads it, where holes cannot say as much.
+    pub glob: Option<&'a str>,
+    /// A name that fills a hole is split at its blanks.
+    pub splits: bool,
+    /// The path may start in any of these.
+    pub directories: &'a [&'a str],
+    pub access: Access,
+    pub is_folder: bool,
+    /// The program whose job this write is. A pattern for it can stand in for a write valve.
+    pub writer: Option<Run<'a>>,
+    /// What fills the path's hole for found names.
+    pub finder: Option<&'a Finder<'a>>,
+    pub extent: Extent<'a>,
+    pub changes: Changes,
+}
+
+/// The files that a use of one path takes in.
+#[derive(Clone, Copy)]
+pub enum Extent<'a> {
+    Itself,
+    /// Those that a walk of it reaches, if it is a folder.
+    Walk(&'a Search<'a>),
+    /// Not the path itself, but its copy at `to`, and with `is_recursive` the copy of each file in it.
+    Copy {
+        to: &'a str,
+        is_into_folder: bool,
+        is_recursive: bool,
+    },
+    /// Not the path itself, but the files that it holds, in the directory.
+    Patch {
+        strip: Option<usize>,
+    },
+    Archive {
+        strip: usize,
+    },
+}
+
+/// How a program walks a folder.
+#[derive(Clone, Copy)]
+pub struct Search<'a> {
+    pub source: Source,
+    pub filter: Filter<'a>,
+    pub skips_hidden: bool,
+    pub obeys_ignore_files: bool,
+    pub follows_links: bool,
+    /// How many levels below its root it goes.
+    pub depth: usize,
+    /// How files can be left out of it.
+    pub exclusion: Option<Exclusion<'a>>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    Folder,
+    /// The files that git tracks.
+    GitIndex,
+    /// Any file that git ever tracked.
+    GitHistory,
+}
+
+#[derive(Clone, Copy)]
+pub struct Exclusion<'a> {
+    pub syntax: ExclusionSyntax,
+    /// The word after which more may be added. It is a slice of the request's subject.
+    pub after: Option<&'a str>,
+    /// The shell that reads those words expands braces.
+    pub has_braces: bool,
+    /// The words of the command that already leave files out.
+    pub present: &'a [&'a str],
+    /// Revisions that could name a file's content by its hash.
+    pub hashes: &'a [&'a str],
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum ExclusionSyntax {
+    Grep,
+    Ripgrep,
+    Git,
+    /// The host changes a search tool's call.
+    Tool,
+}
+
+/// A program that prints the names that it finds.
+#[derive(Clone, Copy)]
+pub struct Finder<'a> {
+    pub roots: &'a [&'a str],
+    pub directories: &'a [&'a str],
+    pub search: Search<'a>,
+    pub prints: Printed,
+    pub changes: Changes,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Printed {
+    /// Each path starts with its root, as with `find`.
+    WithRoot,
+    /// Only what lies below the root, as with `ls`.
+    BelowRoot,
+    /// Paths from the working directory, as with git.
+    BelowDirectory,
 }
 
 /// One layer of a command: `CI=1`, `sudo -u app` and `npm test` in `CI=1 sudo -u app npm test`.
@@ -87,28 +200,21 @@ pub struct Layer<'a> {
     pub tail: &'a [Argument<'a>],
     /// One for each of the first words.
     pub marks: &'a [Mark],
-    /// The row that applies. `None` for a variable.
-    pub program: Option<&'static Program>,
+    /// The program, and then each subcommand. A variable has none.
+    pub calls: &'a [Call<'a>],
+    pub is_variable: bool,
     pub is_transparent: bool,
-}
-
-impl<'a> Layer<'a> {
-    pub fn new(words: &'a [Argument<'a>], program: &'static Program) -> Self {
-        Self { words, tail: &[], marks: &[], program: Some(program), is_transparent: false }
-    }
-
-    pub fn mark(&self, word: usize) -> Mark {
-        self.marks.get(word).copied().unwrap_or(Mark::Plain)
-    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Mark {
     Plain,
     Subcommand,
-    /// An option before a subcommand, which deny and ask patterns look through.
+    /// An option before a subcommand. Deny and ask patterns look past it.
     Global,
-    /// One that all patterns look through.
+    /// A harmless one, which allow patterns see at the end.
+    Harmless,
+    /// One that no pattern needs to match.
     Unseen,
     Url,
 }
@@ -118,39 +224,122 @@ pub struct Run<'a> {
     pub layers: &'a [Layer<'a>],
     /// The layer that needs approval.
     pub layer: usize,
-    pub need: Approval<'a>,
+    pub approval: &'a Approval<'a>,
+}
+
+/// What it takes to approve a run.
+#[derive(Clone, Copy)]
+pub struct Approval<'a> {
+    /// The switches that approve it. A pattern always can.
+    pub tier: Tier,
+    /// Why no switch approves it, where that is not simply the program.
+    pub cause: Option<Cause<'a>>,
+    /// What a pattern must write out: a word of the layer, and a slice of that word.
+    pub written_out: Option<(usize, &'a str)>,
+    /// Approving this is as good: the `export` that set a variable.
+    pub alternative: Option<Run<'a>>,
 }
 
 #[derive(Clone, Copy)]
-pub enum Approval<'a> {
-    Nothing,
-    PatternOrReadOnly,
-    Pattern,
-    /// A pattern that spells out `name`, which is a slice of this word of the layer.
-    Spelling {
-        word: usize,
-        name: &'a str,
-    },
+pub struct Cause<'a> {
+    pub word: &'a str,
+    /// It follows the word in a sentence.
+    pub text: &'static str,
 }
 
-/// A word of the last layer.
+/// The word of the last layer that names a URL.
 #[derive(Clone, Copy)]
 pub struct UrlSource<'a> {
     pub layers: &'a [Layer<'a>],
     pub word: usize,
 }
 
+impl Access {
+    pub fn writes(self) -> bool {
+        matches!(self, Self::Write | Self::Remove)
+    }
+}
+
+impl<'a> FileUse<'a> {
+    pub fn new(path: &'a str, access: Access) -> Self {
+        Self {
+            path,
+            glob: None,
+            splits: false,
+            directories: &[],
+            access,
+            is_folder: false,
+            writer: None,
+            finder: None,
+            extent: Extent::Itself,
+            changes: Changes::None,
+        }
+    }
+}
+
+impl Search<'_> {
+    pub const EVERYTHING: Self = Self {
+        source: Source::Folder,
+        filter: Filter::NONE,
+        skips_hidden: false,
+        obeys_ignore_files: false,
+        follows_links: false,
+        depth: usize::MAX,
+        exclusion: None,
+    };
+}
+
+impl<'a> Layer<'a> {
+    /// A program that the table is not asked about.
+    pub fn new(words: &'a [Argument<'a>]) -> Self {
+        Self { words, tail: &[], marks: &[], calls: &[], is_variable: false, is_transparent: false }
+    }
+
+    pub fn name(&self) -> &'a str {
+        self.words.first().map_or("", |name| name.text)
+    }
+
+    /// The row of its last subcommand.
+    pub fn row(&self) -> &'static Row {
+        self.calls.last().map_or(Row::unknown(), |call| call.row)
+    }
+
+    pub fn mark(&self, word: usize) -> Mark {
+        self.marks.get(word).copied().unwrap_or(Mark::Plain)
+    }
+}
+
+impl Mark {
+    pub fn is_before_subcommand(self) -> bool {
+        matches!(self, Self::Global | Self::Harmless | Self::Unseen)
+    }
+}
+
+impl<'a> Run<'a> {
+    pub fn own_layer(&self) -> Option<&'a Layer<'a>> {
+        self.layers.get(self.layer)
+    }
+}
+
+impl Approval<'_> {
+    pub const fn of(tier: Tier) -> Self {
+        Self { tier, cause: None, written_out: None, alternative: None }
+    }
+}
+
 impl Effect<'_> {
     pub fn kind(&self) -> ActionKind {
         match self {
-            Effect::Run(_) | Effect::Unclear { .. } | Effect::Unreadable { .. } => ActionKind::Run,
-            Effect::File { access: Access::Name | Access::Read | Access::Filter, .. } | Effect::Secret => {
-                ActionKind::Read
-            }
-            Effect::File { .. } => ActionKind::Write,
+            Effect::File(file) if file.access.writes() => ActionKind::Write,
+            Effect::File(file) if file.access != Access::Argument => ActionKind::Read,
+            Effect::Secret { .. } => ActionKind::Read,
+            Effect::Run(_) | Effect::File(_) | Effect::Repository(_) => ActionKind::Run,
+            Effect::Unclear { .. } | Effect::Unreadable { .. } => ActionKind::Run,
             Effect::Fetch { .. } => ActionKind::Fetch,
-            Effect::Tool { .. } => ActionKind::Tool,
-            Effect::Malformed { .. } | Effect::Other { .. } | Effect::NeedsPerson { .. } => ActionKind::Other,
+            Effect::Tool(Tool::Mcp { .. } | Tool::Custom { .. }) => ActionKind::Tool,
+            Effect::Tool(Tool::Other { .. }) | Effect::Malformed { .. } | Effect::NeedsPerson { .. } => {
+                ActionKind::Other
+            }
         }
     }
 }

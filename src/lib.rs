@@ -12,6 +12,7 @@ pub mod agents;
 pub mod api;
 pub mod decision;
 pub mod disk;
+mod engine;
 pub mod limits;
 pub mod log;
 mod paths;

@@ -36,6 +36,23 @@ pub const NARROWED_GLOB_BYTES: usize = 100_000;
 pub const NARROWED_FOLDERS: usize = 500;
 /// The files that the sandbox's paths are worked out from, apart from dependencies.
 pub const SANDBOX_FILES: usize = 500_000;
+/// The paths in one request.
+pub const PATHS_IN_REQUEST: usize = 4096;
+/// The steps of all of one decision's walks. They are enough for about 300,000 files.
+pub const WALK_STEPS: usize = 150_000_000;
+pub const NESTING_OF_FOLDERS: usize = 256;
+/// The paths that one glob expands to.
+pub const GLOB_MATCHES: usize = 50_000;
+/// The names that are left out of a search one by one. Past that, every guarded name is.
+pub const LEFT_OUT_NAMES: usize = 64;
+/// The denied globs, and the links in a home or a workspace, whose own links are followed.
+pub const LINKED_RULES: usize = 256;
+/// Files that the engine reads itself.
+pub const IGNORE_FILE_BYTES: usize = 1 << 20;
+pub const KEY_FILE_BYTES: usize = 1 << 20;
+pub const GIT_INDEX_BYTES: usize = 64 << 20;
+pub const ARCHIVE_BYTES: usize = 32 << 20;
+pub const UNPACKED_BYTES: usize = 128 << 20;
 /// How much of a request a reason quotes.
 pub const QUOTED_BYTES: usize = 120;
 
@@ -44,25 +61,46 @@ pub const TOO_DEEP: &str = "it is past the nesting limit of 64 levels";
 pub const TOO_MANY_WORDS: &str = "it is past the brace expansion limit of 10,000 words";
 pub const TOO_MUCH_WORK: &str = "it is past the limit on work for one decision";
 pub const LOG_LINE_TOO_LONG: &str = "it is past the limit of 8 MiB for a line";
+pub const TOO_MANY_PATHS: &str = "it is past the limit of 4,096 paths";
+pub const TOO_MANY_FILES: &str = "it takes in too many files to look at";
 pub const FILE_TOO_LONG: &str = "the valves text is past the size limit of 8 MiB";
 
 /// What is left of [`STEPS`]. Loops, braces and patterns multiply work, so their own limits are not enough.
-pub struct Budget(Cell<usize>);
+pub struct Budget {
+    left: Cell<usize>,
+    is_lent: Cell<bool>,
+}
 
 impl Default for Budget {
     fn default() -> Self {
-        Self(Cell::new(STEPS))
+        Self { left: Cell::new(STEPS), is_lent: Cell::new(false) }
     }
 }
 
 impl Budget {
+    pub fn for_walks() -> Self {
+        Self { left: Cell::new(WALK_STEPS), ..Self::default() }
+    }
+
+    /// Has `work` spend the other budget's steps in place of this one's.
+    pub fn lent_from<T>(&self, other: &Budget, work: impl FnOnce() -> T) -> T {
+        if self.is_lent.replace(true) {
+            return work();
+        }
+        let own = self.left.replace(other.left.get());
+        let result = work();
+        other.left.set(self.left.replace(own));
+        self.is_lent.set(false);
+        result
+    }
+
     /// False once nothing is left, and from then on.
     pub fn spend(&self, steps: usize) -> bool {
-        self.0.set(self.0.get().saturating_sub(steps));
+        self.left.set(self.left.get().saturating_sub(steps));
         !self.is_spent()
     }
 
     pub fn is_spent(&self) -> bool {
-        self.0.get() == 0
+        self.left.get() == 0
     }
 }

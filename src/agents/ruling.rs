@@ -86,10 +86,6 @@ pub fn strictest(rulings: &[Ruling]) -> Option<&Ruling> {
 }
 
 impl Decision {
-    pub(crate) fn new(outcome: Outcome, reason: impl Into<std::borrow::Cow<'static, str>>) -> Self {
-        Self { outcome, reason: reason.into(), valve: None, rewrite: None }
-    }
-
     pub(crate) fn amended(&self, outcome: Outcome, note: &str) -> Self {
         Self { valve: self.valve, ..Self::new(outcome, [&self.reason, "; ", note].concat()) }
     }

@@ -1,13 +1,20 @@
 //! The file system, as far as a host shows it.
 
+pub(crate) mod archive;
+mod expand;
+mod git;
+mod ignore;
 pub(crate) mod links;
 mod memory;
 #[cfg(not(target_arch = "wasm32"))]
 mod system;
+mod walk;
 
+pub use links::Probe;
 pub use memory::MemoryDisk;
 #[cfg(not(target_arch = "wasm32"))]
 pub use system::SystemDisk;
+pub(crate) use walk::{Reached, Walk};
 
 /// The calls that a host with a file system answers. Paths are absolute, and no call follows a link at the
 /// path's end except `list` and `read`.

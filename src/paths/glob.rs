@@ -1,99 +1,195 @@
-//! One path component with wildcards. Both sides of a match may have them, since a word such as `*.lock`
-//! must be compared with a denied glob such as `yarn.*`.
+//! Text with wildcards. Both sides of a match may have them, since a word such as `*.lock` must be compared with
+//! a denied glob such as `yarn.*`.
 
+use crate::text::Slices;
 use crate::value::hole;
 
-#[derive(Clone, PartialEq)]
-enum Token {
+#[derive(Clone, Copy, PartialEq)]
+enum Token<'g> {
     Char(char),
-    Set { ranges: Vec<(char, char)>, is_negated: bool },
+    AnyChar,
+    /// What stands between the brackets.
+    Set(&'g str),
     Star,
 }
 
-#[derive(Clone, PartialEq)]
-pub struct Glob(Vec<Token>);
+#[derive(Clone, Copy, PartialEq)]
+pub struct Glob<'g> {
+    text: &'g str,
+    /// Only its holes are wildcards.
+    is_value: bool,
+    ignores_case: bool,
+}
 
-fn token_of(character: char) -> Token {
+fn token_of<'g>(character: char) -> Token<'g> {
     match character {
-        hole::QUESTION => Token::Set { ranges: Vec::new(), is_negated: true },
+        hole::QUESTION => Token::AnyChar,
         _ if hole::is_hole(character) => Token::Star,
         _ => Token::Char(character),
     }
 }
 
-impl Token {
-    fn takes(&self, character: char) -> bool {
-        match self {
-            Token::Char(own) => *own == character,
-            Token::Set { ranges, is_negated } => {
-                !hole::is_hole(character)
-                    && ranges.iter().any(|&(first, last)| (first..=last).contains(&character)) != *is_negated
+fn lower(character: char) -> char {
+    if character.is_ascii() {
+        character.to_ascii_lowercase()
+    } else {
+        character.to_lowercase().next().unwrap_or(character)
+    }
+}
+
+/// The length of a set's members, if a `]` closes them.
+fn set_length(text: &str) -> Option<usize> {
+    let first = usize::from(matches!(text.byte(0), b'!' | b'^'));
+    let mut at = first;
+    loop {
+        at += match *text.as_bytes().get(at)? {
+            b']' if at > first => return Some(at),
+            b'[' if text.byte(at + 1) == b':' => text.after(at + 2).find(":]").map_or(1, |length| length + 4),
+            b'\\' => 2,
+            _ => 1,
+        };
+    }
+}
+
+fn is_in_class(name: &str, character: char) -> bool {
+    match name {
+        "digit" => character.is_ascii_digit(),
+        "xdigit" => character.is_ascii_hexdigit(),
+        "upper" => character.is_ascii_uppercase() || !character.is_ascii(),
+        "lower" => character.is_ascii_lowercase() || !character.is_ascii(),
+        "alpha" => character.is_ascii_alphabetic() || !character.is_ascii(),
+        "alnum" => character.is_ascii_alphanumeric() || !character.is_ascii(),
+        "punct" => character.is_ascii_punctuation(),
+        "space" | "blank" => character.is_whitespace(),
+        "cntrl" => character.is_control(),
+        _ => !character.is_control(),
+    }
+}
+
+fn has_member(mut members: &str, character: char) -> bool {
+    let take = |members: &mut &str| {
+        let mut rest = members.strip_prefix('\\').unwrap_or(members).chars();
+        rest.next().inspect(|_| *members = rest.as_str())
+    };
+    loop {
+        let is_member = match members.strip_prefix("[:").and_then(|rest| rest.split_once(":]")) {
+            Some((class, rest)) => {
+                members = rest;
+                is_in_class(class, character)
             }
-            Token::Star => true,
+            None => {
+                let Some(first) = take(&mut members) else { return false };
+                let is_range = members.len() > 1 && members.starts_with('-');
+                members = members.after(usize::from(is_range));
+                let last = if is_range { take(&mut members) } else { None };
+                (first..=last.unwrap_or(first)).contains(&character)
+            }
+        };
+        if is_member {
+            return true;
         }
     }
 }
 
-impl Glob {
-    /// Reads `*`, `?`, `[...]` and backslashes as `.gitignore` does.
-    pub fn parse(text: &str) -> Result<Self, &'static str> {
-        let mut tokens = Vec::new();
-        let mut characters = text.chars().peekable();
-        while let Some(character) = characters.next() {
-            tokens.push(match character {
-                '*' => Token::Star,
-                '?' => token_of(hole::QUESTION),
-                '\\' => Token::Char(characters.next().ok_or("it ends in a backslash")?),
-                '[' => {
-                    let is_negated = characters.next_if(|first| matches!(first, '!' | '^')).is_some();
-                    let mut members = Vec::new();
-                    while members.is_empty() || characters.next_if_eq(&']').is_none() {
-                        members.push(characters.next().ok_or("a `[` is not closed")?);
-                    }
-                    if members.starts_with(&['[', ':']) {
-                        return Err("it has a named class such as `[:alpha:]`");
-                    }
-                    Token::Set { ranges: ranges(&members), is_negated }
-                }
-                _ => Token::Char(character),
-            });
+impl<'g> Iterator for Glob<'g> {
+    type Item = Option<char>;
+
+    /// Each character that it writes out, and `None` for each wildcard.
+    fn next(&mut self) -> Option<Option<char>> {
+        self.token().map(|token| if let Token::Char(character) = token { Some(character) } else { None })
+    }
+}
+
+impl<'g> Glob<'g> {
+    /// Reads `*`, `?`, `[...]` and backslashes as `fnmatch` does.
+    pub fn new(text: &'g str) -> Self {
+        Self { text, is_value: false, ignores_case: false }
+    }
+
+    /// The same, for a glob that a person wrote, where an unfinished form is a mistake.
+    pub fn parse(text: &'g str) -> Result<Self, &'static str> {
+        let mut rest = Self::new(text);
+        loop {
+            match (rest.text.byte(0), rest.text.len(), rest.token()) {
+                (b'\\', 1, _) => return Err("it ends in a backslash"),
+                (b'[', _, Some(Token::Char(_))) => return Err("a `[` is not closed"),
+                (_, _, None) => return Ok(Self::new(text)),
+                _ => {}
+            }
         }
-        Ok(Self(tokens))
     }
 
-    /// A name whose holes are wildcards.
-    pub fn of_value(text: &str) -> Self {
-        Self(text.chars().map(token_of).collect())
+    /// A value, whose holes are wildcards.
+    pub fn of_value(text: &'g str) -> Self {
+        Self { is_value: true, ..Self::new(text) }
     }
 
-    pub fn is_star(&self) -> bool {
-        self.0 == [Token::Star]
+    pub fn ignoring_case(self, ignores_case: bool) -> Self {
+        Self { ignores_case, ..self }
     }
 
-    pub fn starts_with_dot(&self) -> bool {
-        self.0.first() == Some(&Token::Char('.'))
+    /// The glob with a hole for each wildcard.
+    pub fn to_value(self) -> String {
+        self.map(|character| character.unwrap_or(hole::STAR)).collect()
+    }
+
+    pub fn is_literal(mut self) -> bool {
+        self.all(|character| character.is_some())
+    }
+
+    fn token(&mut self) -> Option<Token<'g>> {
+        let mut rest = self.text.chars();
+        let token = match rest.next()? {
+            character if self.is_value => token_of(character),
+            '*' => Token::Star,
+            '?' => Token::AnyChar,
+            '\\' => Token::Char(rest.next().unwrap_or('\\')),
+            '[' => set_length(rest.as_str()).map_or(Token::Char('['), |length| {
+                let members = rest.as_str().before(length);
+                rest = rest.as_str().after(length + 1).chars();
+                Token::Set(members)
+            }),
+            character => token_of(character),
+        };
+        self.text = rest.as_str();
+        Some(token)
+    }
+
+    fn takes(&self, token: Token, character: char) -> bool {
+        match token {
+            Token::Char(own) => own == character || self.ignores_case && lower(own) == lower(character),
+            Token::Star => true,
+            Token::AnyChar => !hole::is_hole(character) || character == hole::QUESTION,
+            Token::Set(_) if hole::is_hole(character) => false,
+            Token::Set(members) => {
+                let others = members.strip_prefix(['!', '^']);
+                let has = |character| has_member(others.unwrap_or(members), character);
+                let is_member = has(character)
+                    || self.ignores_case && (has(lower(character)) || has(character.to_ascii_uppercase()));
+                is_member != others.is_some()
+            }
+        }
     }
 
     /// Whether it matches the name, whatever the name's holes hold.
     pub fn covers(&self, name: &str) -> bool {
-        let (mut at, mut rest) = (0, name.chars());
+        let (mut glob, mut rest) = (*self, name.chars());
         let mut retry = None;
         loop {
-            let token = self.0.get(at);
-            if token == Some(&Token::Star) {
-                at += 1;
-                retry = Some((at, rest.clone()));
+            let token = glob.token();
+            if token == Some(Token::Star) {
+                retry = Some((glob, rest.clone()));
                 continue;
             }
             match (token, rest.next()) {
                 (None, None) => return true,
-                (Some(token), Some(character)) if token.takes(character) => at += 1,
+                (Some(token), Some(character)) if self.takes(token, character) => {}
                 _ => {
                     let Some((after_star, skipped)) = &mut retry else { return false };
                     if skipped.next().is_none() {
                         return false;
                     }
-                    (at, rest) = (*after_star, skipped.clone());
+                    (glob, rest) = (*after_star, skipped.clone());
                 }
             }
         }
@@ -101,41 +197,77 @@ impl Glob {
 
     /// Whether it matches the name for some filling of the name's holes.
     pub fn overlaps(&self, name: &str) -> bool {
-        // `reached[i]` says that the first `i` tokens can match what was read of the name.
-        let mut reached = vec![false; self.0.len() + 1];
-        let mut is_first = true;
+        if hole::within(name) { self.shared_letters(name).is_some() } else { self.covers(name) }
+    }
+
+    /// How many of its own characters the name writes out too, at most, where they overlap.
+    pub fn shared_letters(&self, name: &str) -> Option<usize> {
+        let mut rest = *self;
+        let tokens: Vec<Token> = std::iter::from_fn(|| rest.token()).collect();
+        // `best[i]` is the count if the first `i` tokens can match what was read of the name.
+        let mut best: Vec<Option<usize>> = vec![None; tokens.len() + 1];
+        let mut start = Some(0);
         for theirs in [None].into_iter().chain(name.chars().map(Some)) {
             let is_star = theirs.is_some_and(|theirs| token_of(theirs) == Token::Star);
-            let (mut before_old, mut before_new) = (false, false);
-            for (index, cell) in reached.iter_mut().enumerate() {
-                let previous = index.checked_sub(1).and_then(|index| self.0.get(index));
-                let steps = theirs.zip(previous).is_some_and(|(c, own)| c == hole::QUESTION || own.takes(c));
-                let stays = is_star || self.0.get(index) == Some(&Token::Star);
-                let skips = is_star || previous == Some(&Token::Star);
-                let now = std::mem::take(&mut is_first)
-                    || *cell && stays
-                    || before_old && steps
-                    || before_new && skips;
+            let (mut before_old, mut before_new) = (None, None);
+            for (index, cell) in best.iter_mut().enumerate() {
+                let previous = index.checked_sub(1).and_then(|index| tokens.get(index)).copied();
+                let step = theirs.zip(previous).and_then(|(theirs, own)| match own {
+                    Token::Char(_) if self.takes(own, theirs) => Some(1),
+                    _ => (theirs == hole::QUESTION || self.takes(own, theirs)).then_some(0),
+                });
+                let stayed = cell.filter(|_| is_star || tokens.get(index) == Some(&Token::Star));
+                let skipped = before_new.filter(|_| is_star || previous == Some(Token::Star));
+                let stepped = before_old.zip(step).map(|(count, step)| count + step);
+                let now = start.take().max(stayed).max(skipped).max(stepped);
                 (before_old, before_new) = (std::mem::replace(cell, now), now);
             }
         }
-        reached.last() == Some(&true)
+        best.last().copied().flatten()
     }
 }
 
-fn ranges(mut members: &[char]) -> Vec<(char, char)> {
-    let mut ranges = Vec::new();
+/// Whether a glob with slashes and `**`, as in `.gitignore`, matches a relative path.
+pub fn covers_path(glob: &str, path: &str, ignores_case: bool) -> bool {
+    let (mut segments, mut names) = (glob.split('/').peekable(), path.split('/'));
+    let mut retry = None;
     loop {
-        members = match members {
-            [first, '-', last, rest @ ..] => {
-                ranges.push((*first, *last));
-                rest
+        let segment = segments.next();
+        if segment == Some("**") {
+            if segments.peek().is_none() {
+                return names.next().is_some();
             }
-            [only, rest @ ..] => {
-                ranges.push((*only, *only));
-                rest
+            retry = Some((segments.clone(), names.clone()));
+            continue;
+        }
+        match (segment, names.next()) {
+            (None, None) => return true,
+            (Some(segment), Some(name)) if Glob::new(segment).ignoring_case(ignores_case).covers(name) => {}
+            _ => {
+                let Some((after_stars, skipped)) = &mut retry else { return false };
+                if skipped.next().is_none() {
+                    return false;
+                }
+                (segments, names) = (after_stars.clone(), skipped.clone());
             }
-            [] => return ranges,
-        };
+        }
     }
+}
+
+/// A glob that matches just this value, with a wildcard for each hole.
+pub fn escape(value: &str) -> String {
+    let mut glob = String::with_capacity(value.len());
+    for character in value.chars() {
+        match character {
+            '*' | '?' | '[' | '\\' => glob.extend(['\\', character]),
+            hole::QUESTION => glob.push('?'),
+            _ => glob.push(if hole::is_hole(character) { '*' } else { character }),
+        }
+    }
+    glob
+}
+
+/// Whether one of these globs, separated by spaces, matches the text.
+pub fn lists(globs: &str, text: &str) -> bool {
+    globs.split_ascii_whitespace().any(|glob| Glob::new(glob).covers(text))
 }

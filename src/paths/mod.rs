@@ -1,5 +1,13 @@
-//! Paths, globs and credentials. Nothing here touches the disk.
+//! Paths, globs, credentials and protected files. Nothing here touches the disk.
 
 pub mod credentials;
+pub mod filter;
 pub mod glob;
+mod layout;
+mod names;
 pub mod path;
+pub mod protected;
+pub mod windows;
+
+pub use layout::Layout;
+pub use names::{Name, is_dependency_folder};

@@ -1,50 +1,62 @@
-//! Paths as lists of components. Nothing here touches the disk.
+//! Paths as lists of components.
 
 use crate::text::Slices;
 use crate::value::hole;
 use bumpalo::Bump;
 use bumpalo::collections::{String as ArenaString, Vec as ArenaVec};
 
-/// A directory that is not known: the root and a [`hole::FOUND`].
-pub const SOMEWHERE: &str = "/\u{fdd1}";
+/// A directory that is not known: the root and a [`hole::ANY`].
+pub const SOMEWHERE: &str = "/\u{fdd0}";
 
-pub fn is_open(component: &str) -> bool {
-    !component.is_ascii() && component.contains(hole::is_open)
+/// What a process substitution becomes: `/dev/fd/` and a [`hole::NUMBER`].
+pub const PIPE: &str = "/dev/fd/\u{fdd3}";
+
+/// Whether the component may stand for any number of others.
+pub fn is_unbounded(component: &str) -> bool {
+    hole::has(component, hole::is_unbounded)
+}
+
+/// Takes one step down or up, as the kernel would if it met no links but its own.
+pub fn push<'a>(components: &mut ArenaVec<'_, &'a str>, name: &'a str) {
+    match (name, components.as_slice()) {
+        ("" | ".", _) => {}
+        // These lead back out of `/proc`, to anywhere.
+        ("cwd" | "root", ["proc", _] | ["proc", _, "task", _])
+        | (_, ["proc", _, "fd", _] | ["proc", _, "task", _, "fd", _]) => {
+            components.clear();
+            components.push(hole::text::ANY);
+            components.extend(Some(name).filter(|name| !matches!(*name, "cwd" | "root" | "..")));
+        }
+        ("..", [.., last]) if is_unbounded(last) => {}
+        ("..", _) => _ = components.pop(),
+        ("fd" | "stdin" | "stdout" | "stderr", ["dev"]) => {
+            components.clear();
+            components.extend(["proc", "self", "fd"]);
+            let descriptors = [("stdin", "0"), ("stdout", "1"), ("stderr", "2")];
+            components
+                .extend(descriptors.iter().find(|(device, _)| *device == name).map(|(_, number)| *number));
+        }
+        ("thread-self", ["proc"]) => components.extend(["self", "task", hole::text::NUMBER]),
+        _ => components.push(name),
+    }
 }
 
 /// `split('/')`, without the set-up that costs more than a short path does.
-struct Components<'a>(&'a str);
-
-impl<'a> Iterator for Components<'a> {
-    type Item = &'a str;
-
-    fn next(&mut self) -> Option<&'a str> {
-        let length = self.0.bytes().position(|byte| byte == b'/').unwrap_or(self.0.len());
-        let component = Some(self.0.before(length)).filter(|_| !self.0.is_empty());
-        self.0 = self.0.after(length + 1);
+pub fn components(mut path: &str) -> impl Iterator<Item = &str> {
+    std::iter::from_fn(move || {
+        let length = path.bytes().position(|byte| byte == b'/').unwrap_or(path.len());
+        let component = Some(path.before(length)).filter(|_| !path.is_empty());
+        path = path.after(length + 1);
         component
-    }
+    })
 }
 
 /// The components of `path`, which starts in `directory` unless it is absolute.
 pub fn resolve<'a>(directory: &'a str, path: &'a str, arena: &'a Bump) -> &'a [&'a str] {
-    let mut components = ArenaVec::with_capacity_in(12, arena);
+    let mut resolved = ArenaVec::with_capacity_in(8, arena);
     let start = if path.starts_with('/') { "" } else { directory };
-    for component in Components(start).chain(Components(path)) {
-        match (component, components.as_slice()) {
-            ("" | ".", _) => {}
-            ("..", [.., last]) if is_open(last) => {}
-            ("..", _) => _ = components.pop(),
-            // These lead back out of `/proc`, to anywhere.
-            ("cwd" | "root", ["proc", _, ..]) | (_, ["dev", "fd", _] | ["proc", _, "fd", _]) => {
-                components.clear();
-                components.push(SOMEWHERE.trim_start_matches('/'));
-                components.extend(Some(component).filter(|name| !matches!(*name, "cwd" | "root")));
-            }
-            _ => components.push(component),
-        }
-    }
-    components.into_bump_slice()
+    components(start).chain(components(path)).for_each(|name| push(&mut resolved, name));
+    resolved.into_bump_slice()
 }
 
 pub fn join<'a>(components: &[&str], arena: &'a Bump) -> &'a str {
@@ -56,21 +68,35 @@ pub fn join<'a>(components: &[&str], arena: &'a Bump) -> &'a str {
     if path.is_empty() { "/" } else { path.into_bump_str() }
 }
 
-/// What a process substitution becomes: `/dev/fd/` and a [`hole::NUMBER`].
-pub const PIPE: &str = "/dev/fd/\u{fdd3}";
+/// The path from the root, with its `..` left for the kernel to resolve.
+pub fn absolute<'a>(directory: &str, path: &'a str, arena: &'a Bump) -> &'a str {
+    if path.starts_with('/') {
+        return path;
+    }
+    let mut whole = ArenaString::with_capacity_in(directory.len() + 1 + path.len(), arena);
+    [directory.trim_end_matches('/'), "/", path].iter().for_each(|piece| whole.push_str(piece));
+    whole.into_bump_str()
+}
 
-/// Devices that hold nothing and keep nothing.
-pub fn is_free_device(path: &str) -> bool {
-    matches!(path, "/dev/null" | "/dev/stdout" | "/dev/stderr" | "/dev/fd/1" | "/dev/fd/2")
+/// What is left of a path below `base`, if it is `base` or lies in it. On Windows, letter case does not count.
+pub fn below<'p, 'a>(path: &'p [&'a str], base: &[&str]) -> Option<&'p [&'a str]> {
+    let (start, rest) = path.split_at_checked(base.len())?;
+    let is_same = |(own, other): (&&str, &&str)| {
+        own == other || super::windows::has_drive(base) && own.eq_ignore_ascii_case(other)
+    };
+    start.iter().zip(base).all(is_same).then_some(rest)
 }
 
 /// Whether the text could name a directory's parent: by `..`, or by a hole that may hold it.
 pub fn may_climb(text: &str) -> bool {
-    hole::within(text)
-        && (text.contains(hole::is_open)
-            || text.split('/').any(|name| {
-                name.starts_with('.')
-                    && hole::within(name)
-                    && name.chars().all(|c| c == '.' || hole::is_glob(c))
-            }))
+    let may_be_parent = |name: &str| {
+        name.starts_with('.') && hole::within(name) && name.chars().all(|c| c == '.' || hole::is_glob(c))
+    };
+    hole::within(text) && (text.contains(hole::is_unbounded) || text.split('/').any(may_be_parent))
+}
+
+/// Whether a name looks like a file's rather than a folder's.
+pub fn has_extension(name: &str) -> bool {
+    name.rfind('.')
+        .is_some_and(|dot| dot > 0 && name.byte(dot + 1).is_ascii_alphabetic() && !name.ends_with(".d"))
 }

@@ -9,6 +9,7 @@ mod program;
 mod shape;
 mod simulation;
 mod unicode;
+mod words;
 
 pub use parse::PatternError;
 pub use simulation::Holes;
@@ -31,6 +32,7 @@ pub struct Pattern {
     program: OnceCell<Program>,
     /// What follows an opening `.*`.
     floating: OnceCell<Option<Program>>,
+    option_words: OnceCell<Vec<String>>,
 }
 
 fn named_by(node: &Node) -> u128 {
@@ -50,8 +52,16 @@ impl Pattern {
     pub fn new(source: &str) -> Result<Self, PatternError> {
         let node = parse::parse(source)?;
         let has_look_around = node.any(&|node| matches!(node, Node::Look { .. }));
-        let (program, floating) = Default::default();
-        Ok(Self { source: source.into(), named: named_by(&node), node, has_look_around, program, floating })
+        let (program, floating, option_words) = Default::default();
+        Ok(Self {
+            source: source.into(),
+            named: named_by(&node),
+            node,
+            has_look_around,
+            program,
+            floating,
+            option_words,
+        })
     }
 
     /// Without its closing `.*` or `.*$`, so that a match ends where the pattern stops being specific.
@@ -74,6 +84,11 @@ impl Pattern {
     /// Whether it spells out one of these ASCII characters.
     pub fn spells(&self, characters: &str) -> bool {
         names_any(self.named, characters)
+    }
+
+    /// The words that it writes out and that look like options, such as `-rf` or `--force`.
+    pub fn option_words(&self) -> &[String] {
+        self.option_words.get_or_init(|| words::options(&self.node))
     }
 
     fn program(&self) -> &Program {

@@ -1,15 +1,23 @@
 //! Commands against patterns: strictly to allow them, generously to deny them.
 
-use super::view::{Detail, QUOTES, Spelling, Style, View, may_climb};
+use super::options;
+use super::view::{Detail, Literal, QUOTES, Style, View, may_climb};
 use crate::action::{Layer, Mark};
 use crate::limits::Budget;
 use crate::pattern::{Holes, Pattern, PatternSet, Query};
-use crate::programs::system_name;
+use crate::programs::{Role, system_name};
 use crate::text::Slices;
 use bumpalo::Bump;
 
 /// A pattern that spells one of these may be meant for words as they are typed.
 const TYPED_ONLY: &str = "\"'$~*";
+
+/// What a view is matched against.
+#[derive(Clone, Copy)]
+enum Lines<'p> {
+    All(&'p PatternSet),
+    One(&'p Pattern),
+}
 
 #[derive(Clone, Copy)]
 pub struct Matcher<'a> {
@@ -28,46 +36,49 @@ pub fn has_word(layers: &[Layer], is_wanted: impl Fn(&crate::value::Argument) ->
     layers.iter().any(|layer| layer.words.iter().any(&is_wanted))
 }
 
+fn is_plain_name(name: &str) -> bool {
+    !name.bytes().any(|byte| byte == b'/' || byte.is_ascii_uppercase())
+}
+
 fn is_same_in_all_detail(layers: &[Layer]) -> bool {
     let is_plain = |layer: &Layer| {
-        !layer.marks.iter().any(|mark| matches!(mark, Mark::Unseen | Mark::Global))
-            && layer.words.first().is_none_or(|name| !name.text.contains('/'))
+        !layer.marks.iter().any(|mark| mark.is_before_subcommand()) && is_plain_name(layer.name())
     };
     layers.iter().all(|layer| is_plain(layer) && (layers.len() < 3 || !layer.is_transparent))
 }
 
 /// The program's name, if every view of the command starts with it and goes on. It often settles the matter.
 fn plain_name<'a>(layers: &[Layer<'a>]) -> Option<&'a str> {
-    let layer = layers.first().filter(|layer| layer.program.is_some())?;
+    let layer = layers.first().filter(|layer| !layer.is_variable)?;
     let [name, next, ..] = layer.words else { return None };
     let is_plain = name.typed.len() == name.text.len()
         && name.typed.as_ptr() == name.text.as_ptr()
-        && !name.text.has(b'/');
-    let may_stand_alone = next.splits || matches!(layer.mark(1), Mark::Unseen | Mark::Global);
+        && is_plain_name(name.text);
+    let may_stand_alone = next.splits || layer.mark(1).is_before_subcommand();
     (is_plain && !may_stand_alone).then_some(name.text)
 }
 
 impl Matcher<'_> {
     fn find<'p>(
         &self,
-        set: &'p PatternSet,
+        lines: Lines<'p>,
         layers: &[Layer],
         style: Style<'p>,
         holes: Holes,
-        spelling: Option<Spelling>,
+        literal: Option<Literal>,
     ) -> Option<&'p Pattern> {
         if self.budget.is_spent() {
             return None;
         }
-        let view = View::new(layers, style, spelling, self.arena);
+        let view = View::new(layers, style, literal, self.arena);
         let words: usize = layers.iter().map(|layer| layer.words.len()).sum();
         self.budget.spend(64 + 128 * words + 2 * view.text.len());
         let is_good_end = |end| holes == Holes::Some || view.is_good_end(end);
         let query =
             Query { text: &view.text, holes, is_good_end: &is_good_end, spelled: view.spelled.clone() };
-        match style.typed_for {
-            Some(line) => line.matches(&query, self.budget).then_some(line),
-            None => set.find(&query, self.budget),
+        match style.typed_for.map_or(lines, Lines::One) {
+            Lines::One(line) => line.matches(&query, self.budget).then_some(line),
+            Lines::All(set) => set.find(&query, self.budget),
         }
     }
 
@@ -86,11 +97,40 @@ impl Matcher<'_> {
         }
         plain_name(layers)
             .and_then(|name| set.settled_by(name, false))
-            .unwrap_or_else(|| self.denying_in_full(set, layers))
+            .unwrap_or_else(|| self.denying_with_options(set, layers))
     }
 
-    #[inline(never)]
-    fn denying_in_full<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
+    /// Lines that name an option get a second look, in which its position and spelling do not count.
+    fn denying_with_options<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
+        let Some((first, inner)) = layers.split_first().filter(|_| set.spells("-")) else {
+            return self.denying_in_full(set, layers);
+        };
+        let names_option = |line: &&Pattern| !line.option_words().is_empty();
+        let matches = |line: &'p Pattern, layers: &[Layer]| {
+            Self::generous_styles(layers)
+                .any(|style| self.find(Lines::One(line), layers, style, Holes::Some, None).is_some())
+        };
+        let masked: Vec<Layer> =
+            layers.iter().map(|layer| options::without_options_in_messages(layer, self.arena)).collect();
+        let as_written = self.denying_in_full(set, &masked).or_else(|| {
+            let has_message = layers.iter().flat_map(|layer| layer.calls).any(|call| call.has(Role::Message));
+            set.lines
+                .iter()
+                .filter(|line| has_message && !names_option(line))
+                .find(|line| matches(line, layers))
+        });
+        as_written.or_else(|| {
+            set.lines.iter().filter(|_| inner.is_empty()).filter(names_option).find(|line| {
+                let steps = first.words.len() * (first.words.len() + line.option_words().len());
+                self.budget.spend(8 * steps)
+                    && options::respelled(first, line, self.arena)
+                        .iter()
+                        .any(|layer| matches(line, &[*layer]))
+            })
+        })
+    }
+
+    fn generous_styles<'p>(layers: &[Layer]) -> impl Iterator<Item = Style<'p>> + use<'p> {
         let details = [Detail::Usual, Detail::Bare, Detail::Verbatim];
         let details = details.into_iter().take(if is_same_in_all_detail(layers) { 1 } else { 3 });
         let climbs = has_word(layers, |word| !word.is_computed && may_climb(word));
@@ -101,8 +141,14 @@ impl Matcher<'_> {
                 ..Style::new(detail)
             })
         });
-        styles.filter(|style| climbs || !style.resolves_parents).find_map(|style| {
-            let find = |typed_for| self.find(set, layers, Style { typed_for, ..style }, Holes::Some, None);
+        styles.filter(move |style| climbs || !style.resolves_parents)
+    }
+
+    fn denying_in_full<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
+        Self::generous_styles(layers).find_map(|style| {
+            let find = |typed_for| {
+                self.find(Lines::All(set), layers, Style { typed_for, ..style }, Holes::Some, None)
+            };
             find(None).or_else(|| Self::typed_lines(set, layers).find_map(|line| find(Some(line))))
         })
     }
@@ -113,7 +159,7 @@ impl Matcher<'_> {
         set: &'p PatternSet,
         layers: &[Layer],
         target: usize,
-        required: Option<Spelling>,
+        required: Option<Literal>,
     ) -> Option<&'p Pattern> {
         if set.is_empty() {
             return None;
@@ -123,17 +169,16 @@ impl Matcher<'_> {
             .unwrap_or_else(|| self.allowing_in_full(set, layers, target, required))
     }
 
-    #[inline(never)]
     fn allowing_in_full<'p>(
         &self,
         set: &'p PatternSet,
         layers: &[Layer],
         target: usize,
-        required: Option<Spelling>,
+        required: Option<Literal>,
     ) -> Option<&'p Pattern> {
         let layer = layers.get(target)?;
-        let name = layer.words.first().map_or("", |name| name.text);
-        let word = |word: usize, text| Spelling { layer: target, word, text: stem(text) };
+        let name = layer.name();
+        let word = |word: usize, text| Literal { layer: target, word, text: stem(text) };
         // Seen verbatim, `/bin/rm` would get past `(?!rm)`. So a pattern must spell what only that view has.
         let unseen = layer.marks.iter().position(|mark| *mark == Mark::Unseen);
         let unseen = unseen.and_then(|at| Some(word(at, layer.words.get(at)?.text)));
@@ -141,14 +186,27 @@ impl Matcher<'_> {
         (0..=target).rev().find_map(|start| {
             let seen = layers.get(start..)?;
             let wrapped = (start < target).then(|| word(0, name.base_name()));
-            let find = |detail, spelling: Option<Spelling>| {
-                let spelling = spelling.map(|spelling| Spelling { layer: target - start, ..spelling });
-                self.allowing_view(set, seen, Style::new(detail), spelling)
+            let find = |detail, literal: Option<Literal>| {
+                let literal = literal.map(|literal| Literal { layer: target - start, ..literal });
+                self.allowing_view(set, seen, Style::new(detail), literal)
             };
-            find(Detail::Usual, required.or(wrapped)).or_else(|| {
-                (!is_same_in_all_detail(seen))
-                    .then(|| find(Detail::Verbatim, required.or(oddity).or(wrapped)))?
-            })
+            // A look-ahead expects the subcommand next, so an option before it must not get a command past one.
+            let is_sound = |line: &&Pattern, is_as_usual: bool| {
+                is_as_usual
+                    || !line.has_look_around()
+                    || required.is_some()
+                    || find(Detail::Bare, wrapped).is_some()
+            };
+            let has = |mark| layer.marks.contains(&mark);
+            find(Detail::Usual, required.or(wrapped))
+                .filter(|line| is_sound(line, !has(Mark::Global)))
+                .or_else(|| {
+                    let line = (!is_same_in_all_detail(seen))
+                        .then(|| find(Detail::Verbatim, required.or(oddity).or(wrapped)))?;
+                    line.filter(|line| {
+                        is_sound(line, oddity.is_some() || !has(Mark::Global) && !has(Mark::Harmless))
+                    })
+                })
         })
     }
 
@@ -157,11 +215,17 @@ impl Matcher<'_> {
         set: &'p PatternSet,
         layers: &[Layer],
         style: Style<'p>,
-        spelling: Option<Spelling>,
+        literal: Option<Literal>,
     ) -> Option<&'p Pattern> {
         let find = |typed_for| {
             let find = |resolves_parents| {
-                self.find(set, layers, Style { typed_for, resolves_parents, ..style }, Holes::Every, spelling)
+                self.find(
+                    Lines::All(set),
+                    layers,
+                    Style { typed_for, resolves_parents, ..style },
+                    Holes::Every,
+                    literal,
+                )
             };
             find(false).filter(|_| !has_word(layers, may_climb) || find(true).is_some())
         };

@@ -21,9 +21,9 @@ pub const QUOTES: &str = "\"'";
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd)]
 pub enum Detail {
     Verbatim,
-    /// Harmless wrappers, unseen options and `/usr/bin/`.
+    /// Harmless wrappers, unseen options and `/usr/bin/`. Harmless options before a subcommand go to the end.
     Usual,
-    /// Also every option before a subcommand, and every program's directory.
+    /// Also every option before a subcommand, and every program's directory and letter case.
     Bare,
 }
 
@@ -39,7 +39,7 @@ pub struct Style<'p> {
 
 /// A slice of one word, which a pattern must spell out.
 #[derive(Clone, Copy)]
-pub struct Spelling<'a> {
+pub struct Literal<'a> {
     pub layer: usize,
     pub word: usize,
     pub text: &'a str,
@@ -61,7 +61,7 @@ impl Style<'_> {
 }
 
 impl<'a> View<'a> {
-    pub fn new(layers: &[Layer], style: Style, spelling: Option<Spelling>, arena: &'a Bump) -> Self {
+    pub fn new(layers: &[Layer], style: Style, literal: Option<Literal>, arena: &'a Bump) -> Self {
         let length = layers.iter().flat_map(|layer| layer.words).map(|word| word.text.len() + 1).sum();
         let text = ArenaString::with_capacity_in(length, arena);
         let mut view =
@@ -75,11 +75,19 @@ impl<'a> View<'a> {
                 continue;
             }
             for (at, word) in layer.words.iter().enumerate() {
-                let spelled = spelling.filter(|spelling| (spelling.layer, spelling.word) == (index, at));
-                view.push_word(layer, at, word, style, spelled.map(|spelling| spelling.text));
+                let spelled = literal.filter(|literal| (literal.layer, literal.word) == (index, at));
+                view.push_word(layer, at, word, style, spelled.map(|literal| literal.text));
             }
         }
-        for word in layers.iter().rev().flat_map(|layer| layer.tail) {
+        let moved = layers.iter().filter(|_| style.detail == Detail::Usual).flat_map(|layer| {
+            layer
+                .words
+                .iter()
+                .zip(layer.marks)
+                .filter(|(_, mark)| **mark == Mark::Harmless)
+                .map(|(word, _)| word)
+        });
+        for word in moved.chain(layers.iter().rev().flat_map(|layer| layer.tail)) {
             view.text.push(' ');
             view.text.push_str(&shown(word, word.text, style));
         }
@@ -87,9 +95,11 @@ impl<'a> View<'a> {
     }
 
     fn push_word(&mut self, layer: &Layer, at: usize, word: &Argument, style: Style, spelled: Option<&str>) {
-        let (mark, is_program) = (layer.mark(at), at == 0 && layer.program.is_some());
+        let (mark, is_program) = (layer.mark(at), at == 0 && !layer.is_variable);
         let value = match (style.detail, mark) {
-            (Detail::Usual, Mark::Unseen) | (Detail::Bare, Mark::Unseen | Mark::Global) => return,
+            (Detail::Usual | Detail::Bare, Mark::Unseen | Mark::Harmless) | (Detail::Bare, Mark::Global) => {
+                return;
+            }
             (Detail::Usual, _) if is_program => system_name(word.text),
             (Detail::Bare, _) if is_program => word.text.base_name(),
             _ => word.text,
@@ -98,7 +108,10 @@ impl<'a> View<'a> {
             let may_vanish = style.is_generous && word.splits && word.text.chars().all(hole::is_hole);
             self.text.push(if may_vanish { GAP } else { ' ' });
         }
-        let (start, text) = (self.text.len(), shown(word, value, style));
+        let (start, mut text) = (self.text.len(), shown(word, value, style));
+        if is_program && style.detail == Detail::Bare {
+            text = text.to_ascii_lowercase().into();
+        }
         // The program `'cat docs/a'` is not `cat` with an argument. Only a pattern with quotes can name it.
         let is_quoted = text.starts_with(['"', '\'']) && style.typed_for.is_some();
         if is_program && !style.is_generous && !is_quoted && text.contains(char::is_whitespace) {
@@ -112,7 +125,7 @@ impl<'a> View<'a> {
             _ if is_program => 0..self.text.len() - start,
             Mark::Subcommand => 0..text.len(),
             Mark::Url => web::host_range(&text),
-            _ if layer.program.is_none() => 0..text.find('=').unwrap_or(0),
+            _ if layer.is_variable => 0..text.find('=').unwrap_or(0),
             _ => 0..0,
         };
         if !name.is_empty() {

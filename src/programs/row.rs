@@ -1,244 +1,123 @@
-//! The vocabulary of the table.
+//! Rows of the table, and how a name finds its row. `docs/table.md` explains the columns.
 
-/// What an operand, an option or an option's value is to its program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    /// No file and no code.
-    Text,
-    /// A file whose content is not shown.
-    Name,
-    Read,
-    /// A glob that picks files to read.
-    Filter,
-    /// A path, or git's `REV:PATH`.
-    Revision,
-    /// Perhaps a file: a word of a program that the table does not know well.
-    Mention,
-    /// A file written on the side, which follows the write valves.
-    Write,
-    /// A file written by a program whose whole job is writing.
-    Change,
-    /// The same, with everything under it.
-    Remove,
-    /// Where the program works.
-    Directory,
-    Url,
-    /// A git remote: a URL, `host:path`, a path or a name.
-    Remote,
-    /// Data in which `@file` or `name=@file` reads a file.
-    Upload,
-    /// Runs code, so a pattern must spell the option out.
-    Runs,
-    /// Runs code that cannot be seen.
-    Hides,
-    /// Changes something, so the command is not read-only.
-    Acts,
-    /// The same, and what it removes cannot be brought back.
-    Destroys,
-    /// The program's script or pattern. As the first operand, it is skipped if an option gave one.
-    Code,
-    /// A file that holds the script or the patterns.
-    CodeFile,
-    /// Says that no operand is a script or pattern.
-    NoCode,
-    /// Makes the file operands be written too. Its value is a suffix for backups.
-    InPlace,
-    /// Makes the operands mere text.
-    Lists,
-    /// Writes a file that the program names itself, in the working directory.
-    Saves,
-    /// Deletes what `find` finds.
-    Deletes,
-    /// Starts a command that ends at `;` or `{} +`.
-    Executes,
-    /// The same, in the directory of each file.
-    ExecutesThere,
-    /// The text that `xargs` replaces.
-    Placeholder,
-    /// Makes the first operand a shell script, as `bash -c` does.
-    TakesScript,
-    /// A shell script.
-    Script,
-    /// A file for a shell to run.
-    ScriptFile,
-    /// The name of a `set -o` option.
-    ShellOption,
-    /// This word and the rest are another command.
-    Command,
-    /// The same, after any `NAME=value` words.
-    CommandWithVariables,
-    /// The same, with the words of its input added.
-    CommandWithInput,
-    /// This word and the rest are joined into a shell script.
-    JoinedScript,
-    /// Picks the row "program subcommand" for the words that follow.
-    Subcommand,
-    /// The name of a variable that gets a value.
-    Variable,
-    /// The name of a variable whose value is shown.
-    ShownVariable,
-    /// Shows the whole environment.
-    Dumps,
-    /// Runs a script from its input.
-    RunsInput,
-    /// An operand of `date`, which sets the clock unless it is a `+FORMAT`.
-    DateFormat,
-    /// The dashless flags of `ps`, in which `e` shows environments.
-    ProcessFlags,
-    /// The name of a setting to show. A word without a dot is a verb instead.
-    Setting,
-}
+use super::vocabulary::{Builtin, Language, Prints, Risk, Role, Syntax, Tier, Walk, Wraps};
+use crate::paths::glob;
+use crate::text::Slices;
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Syntax {
-    /// Options anywhere, clustered or abbreviated, as with GNU `getopt_long`.
-    Getopt,
-    /// The same, up to the first operand.
-    OptionsFirst,
-    /// Each option is a whole word, as with `find`.
-    Words,
-    /// The first word is a cluster even without a dash, as with `tar`.
-    Bundled,
-    /// No word is an option.
-    Operands,
-}
+type RowId = u16;
+/// Lists of options or words, each with the roles that they have.
+pub type ByRole = &'static [(&'static [Role], &'static str)];
 
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Language {
-    Patterns,
-    Sed,
-    Awk,
-    Jq,
-    Bash,
-    Sh,
-    /// A shell whose syntax the reader does not know.
-    OtherShell,
-    /// Python, JavaScript and their like.
-    General,
-}
+include!(concat!(env!("OUT_DIR"), "/table.rs"));
 
-/// Why a pattern for the program grants more than it seems to.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Risk {
-    None,
-    Deletes,
-    Elevates,
-    /// It fetches code and runs it.
-    Downloads,
-    /// It runs whatever its arguments say.
-    RunsAnything,
-    /// It runs the project's own scripts.
-    RunsProject,
-}
-
-/// What one program, or several that behave alike, do with their arguments.
-#[derive(Clone, Copy)]
+/// What one program or subcommand, or several that behave alike, do with their arguments.
 pub struct Row {
-    /// Separated by spaces. A subcommand is `git/log`.
-    pub names: &'static str,
-    /// Spellings separated by spaces. `-o=` takes a value, `-o==` two, and `-o?` one only if it is attached.
-    pub options: &'static [(Role, &'static str)],
-    /// In order. The last one repeats.
-    pub operands: &'static [Role],
-    /// For the last of several operands.
-    pub last: Option<Role>,
-    /// What it does with no operands.
-    pub alone: Option<Role>,
-    pub syntax: Syntax,
-    pub language: Language,
+    pub tier: Tier,
     pub risk: Risk,
-    /// Global options that a pattern does not see.
+    pub syntax: Syntax,
+    pub prints: Prints,
+    pub language: Language,
+    pub wraps: Wraps,
+    pub walk: Walk,
+    pub builtin: Option<Builtin>,
+    pub last: Option<Role>,
+    pub alone: Option<Role>,
+    pub variables: Option<&'static str>,
+    pub options_first: bool,
+    pub abbreviates: bool,
+    pub partial_input: bool,
+    pub in_repository: bool,
+    pub rescans: bool,
+    pub groups: &'static str,
     pub unseen: &'static str,
-    /// `ALLOW_READ_ONLY_SHELL` approves it, unless an argument's role says that it does more.
-    pub is_read_only: bool,
-    /// As a wrapper, it needs no approval of its own.
-    pub is_transparent: bool,
-    /// It approves what it runs: only deny and ask lists look at that.
-    pub vouches: bool,
-    /// Every option is listed, so another one is not understood.
-    pub is_closed: bool,
-    /// What it prints comes from the disk or its input, and not from its arguments.
-    pub reports: bool,
-    /// It changes the shell itself, which the tracer follows.
-    pub is_builtin: bool,
+    pub installed_in: &'static str,
+    pub operands: &'static [Role],
+    pub words: ByRole,
+    /// Places in [`OPTION_LISTS`]. The first list that has an option counts.
+    pub(super) option_lists: &'static [u16],
+    /// Names separated by spaces.
+    subcommands: &'static [(&'static str, RowId)],
+    /// The options that select each, by their first names and perhaps with `=` and a glob for the value.
+    modes: &'static [(&'static str, RowId)],
 }
 
-pub const fn program(names: &'static str) -> Row {
-    Row {
-        names,
-        options: &[],
-        operands: &[Role::Mention],
-        last: None,
-        alone: None,
-        syntax: Syntax::Getopt,
-        language: Language::Patterns,
-        risk: Risk::None,
-        unseen: "",
-        is_read_only: false,
-        is_transparent: false,
-        vouches: false,
-        is_closed: false,
-        reports: false,
-        is_builtin: false,
-    }
+pub struct Subcommand {
+    pub row: &'static Row,
+    /// Only a glob matched, so the name may be one of the project's own.
+    pub is_by_glob: bool,
 }
 
-/// A read-only program.
-pub const fn reader(names: &'static str, operands: &'static [Role]) -> Row {
-    Row { operands, is_read_only: true, ..program(names) }
+pub(super) const OPTION_LIST_COUNT: usize = OPTION_LISTS.len();
+
+pub(super) fn option_list(place: u16) -> ByRole {
+    OPTION_LISTS.get(usize::from(place)).copied().unwrap_or_default()
 }
 
-/// A program that runs another. All of its options must be listed, to tell where that one starts.
-pub const fn wrapper(names: &'static str, operands: &'static [Role]) -> Row {
-    Row { operands, syntax: Syntax::OptionsFirst, is_closed: true, ..program(names) }
-}
-
-/// A program with subcommands.
-pub const fn suite(names: &'static str) -> Row {
-    Row { operands: &[Role::Subcommand], syntax: Syntax::OptionsFirst, ..program(names) }
+fn row(id: RowId) -> &'static Row {
+    ROWS.get(usize::from(id)).unwrap_or(Row::unknown())
 }
 
 impl Row {
-    pub const fn options(self, options: &'static [(Role, &'static str)]) -> Self {
-        Self { options, ..self }
+    /// For a program that the table lacks. Each of its words may be a path.
+    pub fn unknown() -> &'static Row {
+        &UNKNOWN
     }
-    pub const fn operands(self, operands: &'static [Role]) -> Self {
-        Self { operands, ..self }
+
+    pub fn is_unknown(&self) -> bool {
+        std::ptr::eq(self, Self::unknown())
     }
-    pub const fn last(self, role: Role) -> Self {
-        Self { last: Some(role), ..self }
+
+    /// By base name. A version at the end, as in `python3.12` or `gcc-13`, does not count.
+    pub fn find(name: &str) -> Option<&'static Row> {
+        let exact = |name: &str| {
+            let place = PROGRAMS.binary_search_by(|(own, _)| own.bytes().cmp(name.bytes())).ok()?;
+            PROGRAMS.get(place).map(|&(_, id)| row(id))
+        };
+        exact(name).or_else(|| {
+            let bare = name.trim_end_matches(|last: char| last.is_ascii_digit() || last == '.');
+            let versioned = exact(bare.strip_suffix('-').unwrap_or(bare)).filter(|_| bare.len() < name.len());
+            // `ls2` is not a version of `ls`, but `python3` is one of `python`.
+            versioned
+                .filter(|row| row.tier > Tier::ReadOnly && row.variables.is_none() && row.builtin.is_none())
+        })
     }
-    pub const fn alone(self, role: Role) -> Self {
-        Self { alone: Some(role), ..self }
+
+    /// Each name of each program.
+    pub fn programs() -> impl Iterator<Item = (&'static str, &'static Row)> {
+        PROGRAMS.iter().map(|&(name, id)| (name, row(id)))
     }
-    pub const fn syntax(self, syntax: Syntax) -> Self {
-        Self { syntax, ..self }
+
+    /// Each name of each subcommand. A row may be among its own.
+    pub fn subcommands(&self) -> impl Iterator<Item = (&'static str, &'static Row)> {
+        self.subcommands.iter().flat_map(|&(names, id)| names.split(' ').map(move |name| (name, row(id))))
     }
-    pub const fn language(self, language: Language) -> Self {
-        Self { language, ..self }
+
+    pub fn subcommand(&'static self, name: &str) -> Option<Subcommand> {
+        let holds = |names: &str| names.len() >= name.len() && names.lists(name);
+        let exact = self.subcommands.iter().find(|(names, _)| holds(names)).map(|&(_, id)| row(id));
+        let exact = exact.or_else(|| self.groups.lists(name).then_some(self));
+        let by_glob = || self.subcommands.iter().find(|(names, _)| glob::lists(names, name));
+        exact
+            .map(|row| Subcommand { row, is_by_glob: false })
+            .or_else(|| by_glob().map(|&(_, id)| Subcommand { row: row(id), is_by_glob: true }))
     }
-    pub const fn risk(self, risk: Risk) -> Self {
-        Self { risk, ..self }
+
+    pub fn modes(&self) -> impl Iterator<Item = (&'static str, &'static Row)> {
+        self.modes.iter().map(|&(triggers, id)| (triggers, row(id)))
     }
-    pub const fn unseen(self, unseen: &'static str) -> Self {
-        Self { unseen, ..self }
+
+    pub fn has_subcommands(&self) -> bool {
+        self.operands.contains(&Role::Subcommand)
     }
-    pub const fn read_only(self) -> Self {
-        Self { is_read_only: true, ..self }
+
+    /// Whether the row says all that the program does to files, so that no code of the project's runs.
+    pub fn is_fully_known(&self) -> bool {
+        self.tier <= Tier::ReadOnly || self.variables.is_some() && !self.in_repository
     }
-    pub const fn transparent(self) -> Self {
-        Self { is_transparent: true, is_read_only: true, reports: true, ..self }
-    }
-    pub const fn vouches(self) -> Self {
-        Self { vouches: true, is_closed: false, ..self }
-    }
-    pub const fn closed(self) -> Self {
-        Self { is_closed: true, ..self }
-    }
-    pub const fn reports(self) -> Self {
-        Self { reports: true, ..self }
-    }
-    pub const fn builtin(self) -> Self {
-        Self { is_builtin: true, ..self }
-    }
+}
+
+/// The name without a directory that holds only the system's own programs.
+pub fn system_name(name: &str) -> &str {
+    let short = || name.strip_prefix("/usr/bin/").or(name.strip_prefix("/bin/"));
+    name.starts_with('/').then(short).flatten().filter(|name| !name.contains('/')).unwrap_or(name)
 }

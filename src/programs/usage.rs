@@ -1,171 +1,340 @@
 //! Gives each argument of a program its role.
 
-use super::{Program, ProgramOption, Role, Syntax, Values};
+use super::spelling::Values;
+use super::{Language, ProgramOption, Role, Row, Syntax, Walk};
 use crate::paths::glob::Glob;
 use crate::text::Slices;
-use crate::value::Argument;
-use crate::value::hole;
+use crate::value::{Argument, hole};
 use bumpalo::Bump;
 use bumpalo::collections::Vec;
 
-/// An operand, or an option with its value.
+/// An operand, or an option with its value. One with several roles has a use for each.
 #[derive(Clone, Copy)]
 pub struct Use<'a> {
     pub role: Role,
     /// For an option without a value, the option's word with empty text.
     pub value: Argument<'a>,
-    /// The option as it was spelled, sliced from its word: `--output`, or the `o` of `-ro`. Empty for an operand.
-    pub option: &'a str,
+    /// The option as it was written, sliced from its word: `--output`, or the `o` of `-ro`. Empty for an operand.
+    pub written: &'a str,
+    pub option: Option<&'static ProgramOption>,
     /// Where it starts and ends among the arguments.
     pub start: usize,
     pub end: usize,
 }
 
-pub struct Usage<'a> {
-    pub uses: Vec<'a, Use<'a>>,
-    /// A computed word that could become an option.
-    pub computed_option: Option<Argument<'a>>,
-    /// An option that a closed row does not list.
-    pub unknown_option: Option<Argument<'a>>,
-    /// What an [`Role::InPlace`] option adds to a name to make its backup.
-    pub backup_suffix: &'a str,
-    program: &'static Program,
-    arguments: &'a [Argument<'a>],
-    next: usize,
-    first_operand: Option<usize>,
-    /// The last option is not listed, so it may take the next word as its value.
-    is_unsure: bool,
-    /// One bit for each role that an option had.
-    roles: u64,
+/// One program with its arguments understood. A subcommand is a call of its own, after its parent's.
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    /// The row that applies, which may be a mode of the one that was asked for.
+    pub row: &'static Row,
+    pub arguments: &'a [Argument<'a>],
+    /// Where its arguments start among the words of the whole command.
+    pub offset: usize,
+    pub uses: &'a [Use<'a>],
+    /// The first computed word that could become an option, with the least known of them preferred.
+    pub computed_option: Option<&'a Argument<'a>>,
+    /// The first option that the row does not know for sure.
+    pub unknown_option: Option<&'a Argument<'a>>,
+    /// An unknown option may have taken the word at which another program or subcommand seems to start.
+    pub is_rest_unsure: bool,
+    /// Where a `--` ends the options.
+    pub separator: Option<usize>,
+    /// One bit for each role that is used.
+    roles: u128,
 }
 
-impl<'a> Usage<'a> {
-    pub fn of(program: &'static Program, arguments: &'a [Argument<'a>], arena: &'a Bump) -> Self {
-        let uses = Vec::with_capacity_in(arguments.len().min(16), arena);
-        let (computed_option, unknown_option) = (None, None);
-        let mut usage = Self {
-            uses,
-            computed_option,
-            unknown_option,
-            backup_suffix: "",
-            program,
-            arguments,
-            next: 0,
-            first_operand: None,
-            is_unsure: false,
-            roles: 0,
-        };
-        usage.split();
-        usage.assign_operands();
-        usage
+struct Parser<'a> {
+    call: Call<'a>,
+    uses: Vec<'a, Use<'a>>,
+    next: usize,
+    /// For each operand: its argument, and how many of those up to it may really be options' values.
+    operands: Vec<'a, (usize, usize)>,
+    first_operand: Option<usize>,
+    /// An option has given the script, so no operand is one.
+    has_code_option: bool,
+    /// The last word was an unknown option, or may have been, so this one may be its value.
+    may_be_value: bool,
+}
+
+impl<'a> Use<'a> {
+    pub fn is_operand(&self) -> bool {
+        self.written.is_empty()
     }
 
-    pub fn has_option(&self, role: Role) -> bool {
+    /// The option's first name and its value, unless it is a flag that is switched off, as in `--dry-run=false`.
+    fn as_trigger(&self) -> Option<(&str, &str)> {
+        let option =
+            self.option.filter(|option| option.takes_value() || matches!(self.value.text, "" | "true"))?;
+        Some((option.spelling.first_name(), self.value.text))
+    }
+}
+
+fn is_trigger(trigger: &str, name: &str, value: &str) -> bool {
+    let matches_value = |rest: &str| rest.strip_prefix('=').is_some_and(|glob| Glob::new(glob).covers(value));
+    trigger.strip_prefix(name).is_some_and(|rest| rest.is_empty() || matches_value(rest))
+}
+
+impl<'a> Call<'a> {
+    /// `parents` are the calls before a subcommand, whose options may select its mode too.
+    pub fn new(
+        row: &'static Row,
+        arguments: &'a [Argument<'a>],
+        offset: usize,
+        parents: &[Call],
+        arena: &'a Bump,
+    ) -> Self {
+        let call = Parser::run(row, arguments, offset, arena);
+        let is_shared =
+            |option: &&ProgramOption| row.entries(option.name).any(|own| std::ptr::eq(own, *option));
+        let inherited = parents
+            .iter()
+            .flat_map(|parent| parent.uses)
+            .filter(|one| one.option.as_ref().is_some_and(is_shared));
+        let options = call
+            .uses
+            .iter()
+            .filter(|one| one.option.is_some())
+            .map(Use::as_trigger)
+            .chain(inherited.map(Use::as_trigger));
+        let selects = |triggers: &str| {
+            options
+                .clone()
+                .flatten()
+                .any(|(name, value)| triggers.split(' ').any(|trigger| is_trigger(trigger, name, value)))
+        };
+        let mode = row.modes().find(|(triggers, _)| selects(triggers));
+        // An option that the row lacks may be one of the many that make git show a patch.
+        let mode = mode.or_else(|| {
+            row.modes().find(|(_, mode)| call.unknown_option.is_some() && mode.walk == Walk::GitHistory)
+        });
+        mode.map_or(call, |(_, mode)| Self::new(mode, arguments, offset, parents, arena))
+    }
+
+    pub fn has(&self, role: Role) -> bool {
         self.roles >> role as u32 & 1 == 1
     }
 
-    pub fn first_operand(&self) -> Option<&Use<'a>> {
-        self.uses.get(self.first_operand?)
+    pub fn with_role(&self, role: Role) -> impl DoubleEndedIterator<Item = &'a Use<'a>> + use<'a> {
+        let uses = if self.has(role) { self.uses } else { &[] };
+        uses.iter().filter(move |one| one.role == role)
     }
 
-    fn take(&mut self) -> Option<Argument<'a>> {
-        self.arguments.get(self.next).copied().inspect(|_| self.next += 1)
+    pub fn operands(&self) -> impl DoubleEndedIterator<Item = &'a Use<'a>> + use<'a> {
+        self.uses.iter().filter(|one| one.is_operand() && one.start < one.end)
     }
 
+    /// The operand at which a subcommand or another command starts.
+    pub fn rest(&self) -> Option<&'a Use<'a>> {
+        self.uses.iter().rfind(|one| one.role.takes_the_rest() && one.start < one.end)
+    }
+
+    pub fn is_understood(&self) -> bool {
+        self.unknown_option.is_none() && self.computed_option.is_none()
+    }
+}
+
+impl<'a> Parser<'a> {
+    fn run(row: &'static Row, arguments: &'a [Argument<'a>], offset: usize, arena: &'a Bump) -> Call<'a> {
+        let call = Call {
+            row,
+            arguments,
+            offset,
+            uses: &[],
+            computed_option: None,
+            unknown_option: None,
+            is_rest_unsure: false,
+            separator: None,
+            roles: 0,
+        };
+        let room = arguments.len().min(16);
+        let (uses, operands) = (Vec::with_capacity_in(room + 1, arena), Vec::with_capacity_in(room, arena));
+        let mut parser = Self {
+            call,
+            uses,
+            next: 0,
+            operands,
+            first_operand: None,
+            has_code_option: false,
+            may_be_value: false,
+        };
+        parser.split();
+        parser.assign_operands();
+        Call { uses: parser.uses.into_bump_slice(), ..parser.call }
+    }
+
+    fn take(&mut self) -> Option<&'a Argument<'a>> {
+        self.call.arguments.get(self.next).inspect(|_| self.next += 1)
+    }
+
+    fn push(&mut self, one: Use<'a>) {
+        self.call.roles |= 1 << one.role as u32;
+        self.has_code_option |= !one.is_operand() && matches!(one.role, Role::Code | Role::CodeFile);
+        self.uses.push(one);
+    }
+
+    /// Tells options from operands.
     fn split(&mut self) {
-        let syntax = self.program.row.syntax;
-        let (mut reads_options, mut roles) = (syntax != Syntax::Operands, self.program.row.operands.iter());
+        let (row, syntax) = (self.call.row, self.call.row.syntax);
+        let (mut reads_options, mut unsure_operands) = (syntax != Syntax::None, 0);
         while let Some(word) = self.take() {
-            let was_unsure = std::mem::take(&mut self.is_unsure);
-            let is_bundle = syntax == Syntax::Bundled && self.next == 1 && !word.is_option();
+            let may_be_value = std::mem::take(&mut self.may_be_value);
             if reads_options && self.could_be_option(word) {
-                self.computed_option = Some(word);
+                self.note_computed(word);
             }
-            if !reads_options || !word.is_option() && !is_bundle {
-                let (start, end) = (self.next - 1, self.next);
-                self.first_operand.get_or_insert(self.uses.len());
-                self.uses.push(Use { role: Role::Text, value: word, option: "", start, end });
-                reads_options &= syntax != Syntax::OptionsFirst;
-                if roles.next().is_some_and(|role| role.takes_the_rest()) && !self.has_option(Role::Lists) {
+            let is_bundle = syntax == Syntax::Bundled && self.next == 1 && !word.is_option();
+            if reads_options && word.text == "--" {
+                reads_options = syntax == Syntax::Expression || may_be_value;
+                self.call.separator = Some(self.next - 1).filter(|_| !reads_options);
+            } else if !(reads_options && self.option_word(word, is_bundle, may_be_value)) {
+                unsure_operands += if may_be_value { 1 } else { 0 };
+                self.first_operand.get_or_insert(self.next - 1);
+                self.operands.push((self.next - 1, unsure_operands));
+                if self.role_at(self.operands.len() - 1).takes_the_rest() {
+                    self.call.is_rest_unsure = unsure_operands > 0;
                     return;
                 }
-            } else if word.text == "--" {
-                reads_options = syntax == Syntax::Words || was_unsure && syntax != Syntax::OptionsFirst;
-            } else if syntax == Syntax::Words || word.text.byte(1) == b'-' && !is_bundle {
-                self.whole_word(word, was_unsure);
-            } else {
-                self.is_unsure = was_unsure;
-                self.cluster(word, is_bundle);
+                reads_options &= !row.options_first || may_be_value;
             }
         }
     }
 
-    fn could_be_option(&self, word: Argument<'a>) -> bool {
-        if !word.may_become_option() {
-            return false;
+    fn note_computed(&mut self, word: &'a Argument<'a>) {
+        if self
+            .call
+            .computed_option
+            .is_none_or(|known| known.holds_only_file_names() && !word.holds_only_file_names())
+        {
+            self.call.computed_option = Some(word);
         }
-        let names = || self.program.all_options().iter().filter(|option| option.role.is_risky());
-        let is_exact = self.program.row.syntax == Syntax::Words && self.program.row.operands.len() == 1;
-        word.splits || !is_exact || names().any(|option| Glob::of_value(word.text).covers(option.name))
     }
 
-    fn whole_word(&mut self, word: Argument<'a>, was_unsure: bool) {
+    fn could_be_option(&self, word: &Argument) -> bool {
+        let is_whole_word = self.call.row.syntax == Syntax::Expression && !word.splits;
+        let could_be =
+            |option: &ProgramOption| option.is_risky() && Glob::of_value(word.text).covers(option.name);
+        word.may_become_option() && (!is_whole_word || self.call.row.options().any(could_be))
+    }
+
+    /// False if the word is an operand.
+    fn option_word(&mut self, word: &'a Argument<'a>, is_bundle: bool, may_be_value: bool) -> bool {
+        let row = self.call.row;
         let (name, attached) =
             word.text.split_once('=').map_or((word.text, None), |(name, value)| (name, Some(value)));
-        if word.is_computed && name.contains(hole::is_wordy) {
-            self.computed_option = Some(word);
+        if !word.is_option() && !is_bundle {
+            let is_marked = matches!(word.text.byte(0), b'+' | b'/' | b'@') && word.text.len() > 1;
+            let option = is_marked.then(|| row.option(name).or_else(|| row.family(word.text))).flatten();
+            option.inspect(|option| self.named(option, word, name, attached, may_be_value));
+            return option.is_some();
         }
-        let option = match self.program.row.syntax {
-            // Go takes its options with one dash or two.
-            Syntax::Words => self.program.exactly(name).or_else(|| self.program.exactly(name.after(1))),
-            _ => self.program.long(name),
-        };
-        match option {
-            Some(option) => self.option(option, word, name, attached, was_unsure),
-            None => self.unlisted(word, name, attached),
+        if word.is_computed && name.contains(hole::is_wordy) && word.text.byte(1) == b'-' {
+            self.note_computed(word);
+        }
+        let is_whole = matches!(row.syntax, Syntax::Words | Syntax::Expression) || word.text.byte(1) == b'-';
+        // A row of any syntax may list a whole word, such as `-version`.
+        let exact = (is_whole || name.len() > 2).then(|| row.option(name)).flatten().filter(|_| !is_bundle);
+        if let Some(option) = exact {
+            self.named(option, word, name, attached, may_be_value);
+        } else if let Some(number) = row.option("-#").filter(|_| crate::value::is_number(word.text)) {
+            self.option(number, word, name, Some(word.text.after(1)), may_be_value);
+        } else if is_whole && !is_bundle {
+            self.inexact(word, name, attached, may_be_value);
+        } else if let Some(family) =
+            row.family(word.text).filter(|family| family.name.len() > 1 && !is_bundle)
+        {
+            self.named(family, word, name, attached, may_be_value);
+        } else {
+            self.cluster(word, is_bundle, may_be_value);
+        }
+        true
+    }
+
+    /// A whole word that the row lists by name or by family.
+    fn named(
+        &mut self,
+        option: &'static ProgramOption,
+        word: &'a Argument<'a>,
+        name: &'a str,
+        attached: Option<&'a str>,
+        may_be_value: bool,
+    ) {
+        // In `-Ipath` and `@file`, the value follows the family's name.
+        let rest =
+            Some(word.text.after(option.name.len())).filter(|_| option.name != name && !option.is_plain());
+        let is_family = option.spelling.names.ends_with('*') && !option.takes_value();
+        self.option(option, word, name, attached.or(rest.filter(|_| is_family)), may_be_value);
+    }
+
+    /// A whole word that is no listed name: an abbreviation, one of a family, a letter with its value, or unknown.
+    fn inexact(
+        &mut self,
+        word: &'a Argument<'a>,
+        name: &'a str,
+        attached: Option<&'a str>,
+        may_be_value: bool,
+    ) {
+        let row = self.call.row;
+        let may_abbreviate = word.text.byte(1) == b'-' || row.syntax == Syntax::Words && name.len() > 3;
+        let longer = if may_abbreviate { row.abbreviated(name) } else { std::vec::Vec::new() };
+        let family = row.family(word.text).filter(|_| longer.iter().all(|option| option.is_plain()));
+        let letter = row.entries(word.text.before(2)).next().filter(|letter| letter.takes_value());
+        match (longer.as_slice(), family, letter.filter(|_| row.syntax == Syntax::Words)) {
+            ([only], ..) if row.abbreviates => self.option(only, word, name, attached, may_be_value),
+            (_, Some(family), letter) if letter.is_none() || family.name.len() > 2 => {
+                self.named(family, word, name, attached, may_be_value)
+            }
+            ([], _, Some(letter)) => {
+                self.option(letter, word, word.text.before(2), Some(word.text.after(2)), may_be_value)
+            }
+            _ => {
+                // It may be short for any of these, or be an option that the row lacks.
+                let start = self.next;
+                for option in longer.iter().filter(|option| !option.is_plain()) {
+                    self.option(option, word, name, attached, true);
+                    self.next = start;
+                }
+                self.unknown(word, name, attached);
+            }
         }
     }
 
-    fn cluster(&mut self, word: Argument<'a>, is_bundle: bool) {
-        let mut is_unsure = self.is_unsure;
+    fn cluster(&mut self, word: &'a Argument<'a>, is_bundle: bool, mut may_be_value: bool) {
+        let row = self.call.row;
+        let takes_next_words = is_bundle || row.syntax == Syntax::LateValues;
+        let mut is_rest_unsure = false;
         for (at, letter) in word.text.char_indices().skip(usize::from(!is_bundle)) {
-            let (spelled, rest) =
-                (word.text.between(at, at + letter.len_utf8()), word.text.after(at + letter.len_utf8()));
-            let Some(option) = self.program.letter(letter) else {
+            let (written, rest) = word.text.after(at).split_at(letter.len_utf8());
+            let rest = Some(rest).filter(|rest| !rest.is_empty());
+            let name = [b'-', written.byte(0)];
+            let listed = str::from_utf8(&name).ok().and_then(|name| row.entries(name).next());
+            let Some(option) = listed.or_else(|| row.option("-#").filter(|_| letter.is_ascii_digit())) else {
                 if hole::is_wordy(letter) {
-                    self.computed_option = Some(word);
+                    self.note_computed(word);
                 }
-                self.unlisted(word, spelled, Some(rest).filter(|rest| at == 1 && rest.contains(['.', '/'])));
-                (is_unsure, self.is_unsure) = (true, true);
+                // The rest of the word may be its value, or more letters.
+                self.unknown(word, written, rest.filter(|_| !is_rest_unsure));
+                (is_rest_unsure, may_be_value, self.may_be_value) = (true, true, true);
                 continue;
             };
-            self.is_unsure = false;
-            // A shell, like a bundle, takes its values from the next words, wherever the letter stands.
-            let takes_rest = option.values != Values::None && !is_bundle && option.role != Role::ShellOption;
-            self.option(
-                option,
-                word,
-                spelled,
-                Some(rest).filter(|rest| takes_rest && !rest.is_empty()),
-                is_unsure,
-            );
+            let takes_rest = option.takes_value() && !takes_next_words;
+            self.option(option, word, written, rest.filter(|_| takes_rest), may_be_value);
             if takes_rest {
                 return;
             }
         }
     }
 
-    fn unlisted(&mut self, word: Argument<'a>, spelled: &'a str, attached: Option<&'a str>) {
-        self.is_unsure = attached.is_none();
-        if self.program.row.is_closed {
-            self.unknown_option = Some(word);
-        }
-        if let Some(value) = attached.filter(|_| self.program.row.operands.last() == Some(&Role::Mention)) {
+    /// An option that the row lacks hides nothing: its value may be a path, and so may the next word.
+    fn unknown(&mut self, word: &'a Argument<'a>, written: &'a str, attached: Option<&'a str>) {
+        self.call.unknown_option.get_or_insert(word);
+        self.may_be_value = attached.is_none();
+        if let Some(value) = attached.filter(|value| value.contains(['.', '/']) || word.text.byte(1) == b'-')
+        {
             let (start, end) = (self.next - 1, self.next);
-            self.uses.push(Use {
+            self.push(Use {
                 role: Role::Mention,
                 value: word.with_text(value),
-                option: spelled,
+                written,
+                option: None,
                 start,
                 end,
             });
@@ -174,46 +343,95 @@ impl<'a> Usage<'a> {
 
     fn option(
         &mut self,
-        option: ProgramOption,
-        word: Argument<'a>,
-        spelled: &'a str,
+        option: &'static ProgramOption,
+        word: &'a Argument<'a>,
+        written: &'a str,
         attached: Option<&'a str>,
-        is_unsure: bool,
+        may_be_value: bool,
     ) {
-        let (role, start) = (option.role, self.next - 1);
-        self.roles |= 1 << role as u32;
-        let mut value = word.with_text(attached.unwrap_or_default());
-        let wanted: usize = match option.values {
-            Values::None | Values::Attached => 0,
-            Values::One => 1,
-            Values::Two => 2,
+        let (start, after) = (self.next - 1, self.next);
+        let given = word.with_text(attached.unwrap_or_default());
+        let values = self.take_values(option.spelling.values, attached.is_some());
+        // Of two values, a file to write comes first (`-fprintf`) and one to read second (`--rawfile`).
+        let values = match (option.spelling.values, values) {
+            (Values::Two, [value, _]) if option.roles == [Role::Write] => std::slice::from_ref(value),
+            (Values::Two, [_, value]) => std::slice::from_ref(value),
+            _ => values,
         };
-        for index in usize::from(attached.is_some())..wanted {
-            // If this option was really the value of the one before, the next word stands on its own.
-            if is_unsure
-                && !role.is_risky()
-                && self
-                    .arguments
-                    .get(self.next)
-                    .is_some_and(|next| next.is_option() || next.may_become_option())
-            {
-                break;
-            }
-            let Some(next) = self.take() else { break };
-            if next.may_be_many() && self.could_be_option(next) {
-                self.computed_option = Some(next);
-            }
-            // Of two values, a file to write comes first (`-fprintf`) and one to read second (`--rawfile`).
-            if index == 0 || role != Role::Write {
-                value = next;
-            }
-        }
-        if role == Role::InPlace {
-            self.backup_suffix = value.text;
-        } else if matches!(role, Role::Executes | Role::ExecutesThere) {
+        if option.roles.iter().any(|role| matches!(role, Role::Executes | Role::ExecutesThere)) {
             self.skip_command();
         }
-        self.uses.push(Use { role, value, option: spelled, start, end: self.next });
+        let is_given = values.is_empty() || attached.is_some() && option.spelling.values == Values::Many;
+        for value in is_given.then_some(&given).into_iter().chain(values) {
+            let for_value = || self.call.row.entries(option.name).find(|entry| entry.is_for(value.text));
+            match Some(option).filter(|option| option.is_for(value.text)).or_else(for_value) {
+                Some(entry) => entry.roles.iter().for_each(|&role| {
+                    let value = if role.reads() || role.writes() {
+                        value.with_text(entry.path_in(value.text))
+                    } else {
+                        *value
+                    };
+                    self.push(Use { role, value, written, option: Some(entry), start, end: self.next })
+                }),
+                None => {
+                    self.call.unknown_option.get_or_insert(word);
+                    self.push(Use {
+                        role: Role::Mention,
+                        value: *value,
+                        written,
+                        option: None,
+                        start,
+                        end: self.next,
+                    });
+                }
+            }
+        }
+        // If the option was really another's value, or takes none here, the words that it took stand by themselves.
+        let may_be_rescanned = self.call.row.rescans && values.first().is_some_and(Argument::is_option);
+        if (may_be_value || may_be_rescanned || option.spelling.values == Values::Optional)
+            && self.next > after
+        {
+            (self.next, self.may_be_value) = (after, true);
+        } else if let [value] = values
+            && option.is_plain()
+            && self.follows_file(value)
+        {
+            self.push(Use {
+                role: Role::Mention,
+                value: *value,
+                written,
+                option: None,
+                start,
+                end: self.next,
+            });
+        }
+    }
+
+    /// BSD's options end at the first operand, so what looks like a value after a file is another file there.
+    fn follows_file(&self, value: &Argument) -> bool {
+        let is_after_file =
+            self.operands.len().checked_sub(1).is_some_and(|last| self.role_at(last) == Role::Read);
+        is_after_file && self.call.row.tier == super::Tier::ReadOnly && value.text.contains(['.', '/', '_'])
+    }
+
+    fn take_values(&mut self, values: Values, has_attached: bool) -> &'a [Argument<'a>] {
+        let rest = self.call.arguments.get(self.next..).unwrap_or_default();
+        let plain = || rest.iter().take_while(|word| !word.is_option());
+        let count = match values {
+            Values::None | Values::Attached => 0,
+            Values::One => usize::from(!has_attached),
+            Values::Two => 2 - usize::from(has_attached),
+            Values::Optional => plain().take(usize::from(!has_attached)).count(),
+            Values::Many => plain().count(),
+        };
+        let taken = rest.get(..count).unwrap_or(rest);
+        self.next += taken.len();
+        for word in taken {
+            if (word.may_be_many() || values == Values::Many) && self.could_be_option(word) {
+                self.note_computed(word);
+            }
+        }
+        taken
     }
 
     /// Steps past the `;` or `{} +` that ends a command of `find`.
@@ -222,8 +440,9 @@ impl<'a> Usage<'a> {
         while let Some(word) =
             self.take().filter(|word| word.text != ";" && (previous, word.text) != ("{}", "+"))
         {
-            if word.splits || may_have_ended.is_some() && self.could_follow_command(word) {
-                self.computed_option = may_have_ended.or(Some(word));
+            let is_action = || self.call.row.option(word.text).is_some_and(ProgramOption::is_risky);
+            if word.splits || may_have_ended.is_some() && (self.could_be_option(word) || is_action()) {
+                self.note_computed(may_have_ended.unwrap_or(word));
             }
             if word.is_computed && [";", "+", "{}"].iter().any(|end| Glob::of_value(word.text).covers(end)) {
                 may_have_ended = Some(word);
@@ -232,45 +451,123 @@ impl<'a> Usage<'a> {
         }
     }
 
-    fn could_follow_command(&self, word: Argument<'a>) -> bool {
-        self.could_be_option(word)
-            || self.program.exactly(word.text).is_some_and(|option| option.role.is_risky())
+    fn operand_roles(&self) -> &'static [Role] {
+        let has_code = self.has_code_option;
+        match self.call.row.operands {
+            [Role::Code, files @ ..] if has_code && !files.is_empty() => files,
+            // BSD's `sed -i` takes the next word as its suffix, and a script is never empty and starts with no dot.
+            [Role::Code, _]
+                if self.call.row.language == Language::Sed
+                    && self.call.has(Role::InPlace)
+                    && self.starts_with_suffix() =>
+            {
+                &[Role::Text, Role::Code, Role::Read]
+            }
+            // After inline code, an interpreter's operands are that code's arguments.
+            [Role::ProgramFile] if has_code => &[Role::Mention],
+            roles => roles,
+        }
+    }
+
+    fn starts_with_suffix(&self) -> bool {
+        let is_suffix = |word: &Argument| {
+            word.text.is_empty() || word.text.starts_with('.') && !word.text.contains(['/', '*'])
+        };
+        let next = self.uses.iter().rfind(|one| one.role == Role::InPlace).map(|one| one.end);
+        next.and_then(|next| self.call.arguments.get(next)).is_some_and(is_suffix)
+            && self.first_operand == next
+    }
+
+    fn role_at(&self, position: usize) -> Role {
+        let roles = self.operand_roles();
+        roles.get(position).or(roles.last()).copied().unwrap_or(Role::Text)
     }
 
     fn assign_operands(&mut self) {
-        let row = self.program.row;
-        let has_code =
-            [Role::Code, Role::CodeFile, Role::NoCode].into_iter().any(|role| self.has_option(role));
-        let roles: &[Role] = match row.operands {
-            _ if self.has_option(Role::Lists) => &[Role::Text],
-            _ if self.has_option(Role::TakesScript) => &[Role::Script, Role::Mention],
-            [Role::Code, files @ ..] if has_code => files,
-            roles => roles,
-        };
-        let mut count = 0;
-        let last_start =
-            row.last.and_then(|_| self.uses.iter().rfind(|one| one.option.is_empty())).map(|one| one.start);
-        for operand in self.uses.iter_mut().filter(|one| one.option.is_empty()) {
-            operand.role = roles.get(count).or(roles.last()).copied().unwrap_or(Role::Text);
-            if let Some(role) = row.last.filter(|_| count > 0 && Some(operand.start) == last_start) {
-                operand.role = role;
+        let (row, arguments) = (self.call.row, self.call.arguments);
+        let arena = self.operands.bump();
+        let operands = std::mem::replace(&mut self.operands, Vec::new_in(arena));
+        let is_last_given = row.last.is_some_and(|role| self.call.has(role));
+        let mut earlier_unsure = 0;
+        for (position, &(start, unsure)) in operands.iter().enumerate() {
+            let Some(&value) = arguments.get(start) else { continue };
+            let may_be_value = unsure > std::mem::replace(&mut earlier_unsure, unsure);
+            let operand =
+                Use { role: self.role_at(position), value, written: "", option: None, start, end: start + 1 };
+            // The operands after it may all be options' values.
+            let later_unsure = operands.last().map_or(0, |last| last.1 - unsure);
+            let may_be_last = position > 0 && !is_last_given && position + later_unsure + 1 >= operands.len();
+            let last = row.last.filter(|&role| may_be_last && role != Role::Text);
+            if !self.by_words(operand) && (last.is_none() || position + 1 < operands.len()) {
+                self.operand(operand);
             }
-            // These words of `find` are operators.
-            if row.syntax == Syntax::Words
-                && operand.role == Role::Name
-                && matches!(operand.value.text, "(" | ")" | "!" | ",")
-            {
-                operand.role = Role::Text;
+            last.inspect(|&role| self.push(Use { role, ..operand }));
+            let possible = (position.saturating_sub(unsure)..position).take(self.operand_roles().len());
+            for earlier in possible.take(if may_be_value { 0 } else { usize::MAX }) {
+                let role = self.role_at(earlier);
+                if role != operand.role && !role.takes_the_rest() {
+                    self.push(Use { role, ..operand });
+                }
             }
-            count += 1;
-            if operand.role.takes_the_rest() {
-                operand.end = self.arguments.len();
+            if may_be_value && !operand.role.reads() {
+                self.push(Use { role: Role::Mention, ..operand });
             }
         }
+        // With one operand, `ln` makes its link in the working directory.
+        if let ([(start, _)], Some(Role::Destination), false) = (operands.as_slice(), row.last, is_last_given)
+        {
+            let (value, end) = (Argument::literal(".", ""), start + 1);
+            self.push(Use { role: Role::Destination, value, written: "", option: None, start: end, end });
+        }
+        self.alone(operands.len().saturating_sub(earlier_unsure));
+    }
 
-        if let Some(role) = row.alone.filter(|_| count == 0 && !self.has_option(Role::Lists)) {
-            let (value, end) = (Argument::literal("", ""), self.arguments.len());
-            self.uses.push(Use { role, value, option: "", start: end, end });
+    fn operand(&mut self, operand: Use<'a>) {
+        let is_operator =
+            self.call.row.syntax == Syntax::Expression && matches!(operand.value.text, "(" | ")" | "!" | ",");
+        let end = if operand.role.takes_the_rest() { self.call.arguments.len() } else { operand.end };
+        self.push(Use { role: if is_operator { Role::Text } else { operand.role }, end, ..operand });
+    }
+
+    /// Gives the operand the roles that its text may have. True if one of them is sure, and replaces its position's.
+    fn by_words(&mut self, operand: Use<'a>) -> bool {
+        let text = operand.value.text;
+        for &(roles, globs) in self.call.row.words {
+            // A word that makes a command stricter counts in any letter case, and also if it is only possible.
+            let is_strict = roles.iter().any(|role| !matches!(role, Role::Text | Role::Task | Role::Mention));
+            let glob = |glob| Glob::new(glob).ignoring_case(is_strict);
+            let is_possible = |one| is_strict && text.contains(hole::ANY) && glob(one).overlaps(text);
+            let sure = globs.split_ascii_whitespace().find(|&one| glob(one).covers(text));
+            let Some(matched) = sure.or_else(|| globs.split_ascii_whitespace().find(|&one| is_possible(one)))
+            else {
+                continue;
+            };
+            for &role in roles {
+                let is_setting = matched.ends_with("=*") && role != Role::Assignment;
+                let value = text.split_once('=').filter(|_| is_setting).map_or(text, |(_, value)| value);
+                self.push(Use { role, value: operand.value.with_text(value), ..operand });
+            }
+            if sure.is_some() {
+                return !operand.role.takes_the_rest();
+            }
+        }
+        false
+    }
+
+    /// The role for when no operand is left but a script or a pattern.
+    fn alone(&mut self, sure_operands: usize) {
+        let roles = self.operand_roles();
+        let own = if matches!(roles, [Role::Code, _, ..]) { 1 } else { 0 };
+        let is_expression = self.call.row.syntax == Syntax::Expression;
+        let is_alone = if is_expression { !self.call.has(Role::Name) } else { sure_operands <= own };
+        let applies = |&role: &Role| match role {
+            Role::RunsInput => is_alone && !self.call.has(Role::Code),
+            Role::Patch | Role::Archive => !self.call.has(role) && !self.call.has(Role::Code),
+            _ => is_alone,
+        };
+        if let Some(role) = self.call.row.alone.filter(applies) {
+            let (value, end) = (Argument::literal("", ""), self.call.arguments.len());
+            self.push(Use { role, value, written: "", option: None, start: end, end });
         }
     }
 }

@@ -39,6 +39,24 @@ pub fn expand<'a>(
     words.iter().map(|word| assemble(word, parts, arena, *word != atoms)).collect()
 }
 
+/// The globs that a program's own glob with braces stands for. Backslashes stay in them.
+pub fn alternatives<'a>(glob: &'a str, arena: &'a Bump, budget: &Budget) -> Option<Vec<&'a str>> {
+    if !glob.contains('{') {
+        return Some(vec![glob]);
+    }
+    let (mut parts, mut rest) = (Vec::new(), glob);
+    while let Some(at) = rest.find('\\') {
+        let end = at + 1 + rest.after(at + 1).chars().next().map_or(0, char::len_utf8);
+        parts.extend([Part::Unquoted(rest.before(at)), Part::Quoted(rest.between(at, end))]);
+        rest = rest.after(end);
+    }
+    parts.push(Part::Unquoted(rest));
+    let text =
+        |part: &Part<'a>| if let Part::Unquoted(text) | Part::Quoted(text) = *part { text } else { "" };
+    let words = expand(&parts, arena, budget).ok()?;
+    Some(words.iter().map(|word| &*arena.alloc_str(&word.iter().map(text).collect::<String>())).collect())
+}
+
 /// Bash expands braces in the raw text, so `{$,}x` and `$a{b,c}` make new expansions. Those are refused.
 fn assemble<'a>(
     word: &[Atom],

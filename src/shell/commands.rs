@@ -67,8 +67,13 @@ impl<'a> Reader<'a> {
     }
 
     fn pipeline(&mut self) -> Read<'a, Pipeline<'a>> {
-        let mut pipeline =
-            Pipeline { commands: &[], is_negated: false, is_timed: false, followed_by: Separator::Line };
+        let mut pipeline = Pipeline {
+            commands: &[],
+            is_negated: false,
+            is_timed: false,
+            pipes_errors: false,
+            followed_by: Separator::Line,
+        };
         while matches!(self.skip_blanks(), b'!' | b't') {
             if self.eat_keyword(Keyword::Not) {
                 pipeline.is_negated = true;
@@ -90,7 +95,7 @@ impl<'a> Reader<'a> {
                 return Ok(Pipeline { commands: commands.into_bump_slice(), ..pipeline });
             }
             self.at += 1;
-            self.eat(b'&');
+            pipeline.pipes_errors |= self.eat(b'&');
             self.skip_lines()?;
         }
     }

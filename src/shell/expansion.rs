@@ -1,7 +1,7 @@
 //! What starts with `$` or a backtick: parameters, substitutions and arithmetic.
 
 use super::reader::{Read, Reader};
-use super::syntax::{List, Operation, Parameter, Part};
+use super::syntax::{Edit, List, Operation, Parameter, Part};
 use super::words::Parts;
 use crate::limits::{NESTING, TOO_DEEP};
 use bumpalo::collections::String as ArenaString;
@@ -193,16 +193,17 @@ impl<'a> Reader<'a> {
                 self.at += 1;
                 Operation::Default { word: self.parameter_word(is_quoted)?, assigns: operator == b'=' }
             }
-            b'+' | b'?' => Operation::Edit(self.parameter_word(is_quoted)?),
+            b'+' => Operation::Edit(Edit::Alternative, self.parameter_word(is_quoted)?),
+            b'?' => Operation::Edit(Edit::Required, self.parameter_word(is_quoted)?),
             _ if has_colon => Operation::Slice(self.arithmetic(b'{', b'}')?),
             b'}' if self.eat(b'}') => Operation::Value,
-            b'#' | b'%' | b'/' | b'^' | b',' => Operation::Edit(self.parameter_word(is_quoted)?),
+            b'#' | b'%' | b'/' | b'^' | b',' => Operation::Edit(Edit::Other, self.parameter_word(is_quoted)?),
             b'@' if self.eat(b'@') => {
                 let letter = self.name();
                 match letter {
                     _ if !self.eat(b'}') => return self.bad_substitution(),
                     "P" => Operation::Prompt,
-                    _ => Operation::Edit(&[]),
+                    _ => Operation::Edit(Edit::Other, &[]),
                 }
             }
             _ => return self.bad_substitution(),

@@ -17,6 +17,8 @@ pub struct Pipeline<'a> {
     pub commands: &'a [Command<'a>],
     pub is_negated: bool,
     pub is_timed: bool,
+    /// It has a `|&`.
+    pub pipes_errors: bool,
     pub followed_by: Separator,
 }
 
@@ -191,6 +193,15 @@ pub enum Operation<'a> {
     Slice(&'a [Part<'a>]),
     /// `${x@P}`
     Prompt,
-    /// Any other change to the value, with the word that it takes.
-    Edit(&'a [Part<'a>]),
+    /// Any other change to the value, with its operator and the word that it takes.
+    Edit(Edit, &'a [Part<'a>]),
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Edit {
+    /// `${x:+word}`
+    Alternative,
+    /// `${x:?message}`
+    Required,
+    Other,
 }

@@ -211,7 +211,10 @@ impl<'a> Reader<'a> {
             self.at = start;
             return self.unsupported();
         }
-        Ok(ArenaString::from_utf8_lossy_in(bytes, self.arena).into_bump_str())
+        Ok(crate::value::from_input(
+            ArenaString::from_utf8_lossy_in(bytes, self.arena).into_bump_str(),
+            self.arena,
+        ))
     }
 
     fn ansi_escape(&mut self, bytes: &mut Items<'a, u8>) -> Read<'a, ()> {

@@ -1,11 +1,11 @@
 //! A word after expansion, as a program gets it.
 
+use super::hole;
 use crate::text::Slices;
-use crate::value::hole;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Argument<'a> {
-    /// The value, with [holes](crate::value::hole) where it is not known.
+    /// The value, with [holes](hole) where it is not known.
     pub text: &'a str,
     /// The word that it came from.
     pub typed: &'a str,
@@ -19,6 +19,10 @@ impl<'a> Argument<'a> {
         Self { text, typed, is_computed: false, splits: false }
     }
 
+    pub fn new(text: &'a str, typed: &'a str) -> Self {
+        Self { text, typed, is_computed: hole::within(text), splits: false }
+    }
+
     /// Another value from the same word.
     pub fn with_text(&self, text: &'a str) -> Self {
         Self { text, is_computed: hole::within(text), ..*self }
@@ -30,13 +34,19 @@ impl<'a> Argument<'a> {
 
     /// Whether its holes could make it, or a word that it splits into, an option.
     pub fn may_become_option(&self) -> bool {
-        let starts_freely = |text: &str| text.starts_with(hole::is_wordy);
-        self.is_computed && (self.splits || starts_freely(self.text))
+        let is_free = |character| hole::is_unbounded(character) || hole::is_glob(character);
+        self.is_computed && (self.text.starts_with(is_free) || self.splits && self.text.contains(is_free))
     }
 
-    /// The hole for the other words that it may split into.
-    pub fn split_off_words(&self) -> &'static str {
-        if self.text.contains(hole::ANY) { hole::text::ANY } else { hole::text::FOUND }
+    /// Whether all that is unknown about it are names on the disk.
+    pub fn holds_only_file_names(&self) -> bool {
+        !self.is_option() && !self.text.contains([hole::ANY, hole::INHERITED])
+    }
+
+    /// What is known of the other words that it may split into, if it is more than one hole.
+    pub fn split_off_words(&self) -> Option<&'a str> {
+        let hole = self.text.matches(hole::ANY).chain(self.text.matches(hole::is_unbounded)).next()?;
+        (self.splits && hole.len() < self.text.len()).then_some(hole)
     }
 
     pub fn is_option(&self) -> bool {

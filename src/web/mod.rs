@@ -45,7 +45,7 @@ pub fn location(word: &str, is_git_remote: bool, may_be_refspec: bool) -> Locati
         || word.before(5).eq_ignore_ascii_case("file:");
     match before_slash.split_once(':') {
         Some((_, rest)) if is_git_remote && rest.starts_with(':') && !word.contains('[') => Location::Helper,
-        _ if has_scheme || word.starts_with(hole::is_open) && !(is_git_remote && may_be_refspec) => {
+        _ if has_scheme || word.starts_with(hole::is_unbounded) && !(is_git_remote && may_be_refspec) => {
             Location::Url(word.into())
         }
         Some((host, _)) if is_git_remote && !host.is_empty() && (!may_be_refspec || host.contains('@')) => {
@@ -130,6 +130,14 @@ pub fn is_private(host: &Host) -> bool {
         }
         Host::Ipv4(address) => is_private_v4(*address),
         Host::Ipv6(address) => is_private_v6(*address),
+    }
+}
+
+pub fn is_loopback(host: &Host) -> bool {
+    match host {
+        Host::Domain(name) => is_within(name, "localhost"),
+        Host::Ipv4(address) => address.is_loopback() || address.is_unspecified(),
+        Host::Ipv6(address) => address.is_loopback(),
     }
 }
 

@@ -127,3 +127,16 @@ fn the_model_labelled_decisions_if_present() {
 fn the_model_labelled_effects_if_present() {
     check_extra_cases("effects");
 }
+
+#[test]
+fn coding_approves_just_the_routine_commands_if_present() {
+    let Ok(text) = std::fs::read_to_string("../shared/cases/coding.jsonl") else { return };
+    let coding = crate::support::preset("coding");
+    let faults = text.lines().map(|line| {
+        let case: Value = serde_json::from_str(line).unwrap();
+        let decision = crate::support::decide(&coding, case["command"].as_str().unwrap());
+        let is_right = case["routine"] == (decision.outcome == valvegate::decision::Outcome::Allow);
+        (!is_right).then(|| format!("{case}: {}", decision.reason))
+    });
+    assert_none(faults.collect(), 1);
+}

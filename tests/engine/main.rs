@@ -12,7 +12,6 @@ mod bash;
 mod cases;
 mod files;
 mod generate;
-mod manuals;
 mod mistakes;
 mod problems;
 mod properties;

@@ -22,6 +22,10 @@ pub fn policy(admin: Value) -> Policy {
     policy_with_user(&admin, &Value::Null)
 }
 
+pub fn preset(name: &str) -> Policy {
+    policy(serde_json::to_value(Valves::preset(name).unwrap()).unwrap())
+}
+
 pub fn decide(policy: &Policy, command: &str) -> Decision {
     policy.decide(&Request::shell(command), &Context::default())
 }

@@ -7,7 +7,7 @@ use crate::pattern::Pattern;
 use crate::policy::lines::other_readings;
 use crate::policy::matching::Matcher;
 use crate::policy::rules::Rules;
-use crate::programs::{self, Risk, UNKNOWN};
+use crate::programs::{Risk, Row};
 use crate::text::excerpt;
 use crate::value::Argument;
 use crate::value::hole;
@@ -70,7 +70,7 @@ fn openings(rules: &Rules) -> Vec<Problem> {
         let words: Vec<Argument> =
             command.split('/').map(|word| Argument::literal(word, word)).chain([any]).collect();
         let matcher = Matcher { arena: &arena, budget: &budget };
-        matcher.allowing(&rules.shell_allow, &[Layer::new(&words, &UNKNOWN)], 0, None)
+        matcher.allowing(&rules.shell_allow, &[Layer::new(&words)], 0, None)
     };
     if let Some(line) = approving("unheard-of") {
         let help = "name the programs to approve, and put those to refuse in PERMISSIONS_SHELL_DENY_PATTERN";
@@ -82,9 +82,12 @@ fn openings(rules: &Rules) -> Vec<Problem> {
             help,
         )];
     }
-    let risky = programs::rows()
-        .filter(|row| matches!(row.risk, Risk::RunsAnything | Risk::RunsProject | Risk::Downloads));
-    let commands = risky.flat_map(|row| row.names.split_ascii_whitespace().map(|name| (name, row.risk)));
+    let with_subcommands = Row::programs().flat_map(|(program, row)| {
+        let subcommands = row.subcommands().map(move |(name, row)| ([program, "/", name].concat(), row.risk));
+        [(program.into(), row.risk)].into_iter().chain(subcommands)
+    });
+    let commands = with_subcommands
+        .filter(|(_, risk)| matches!(risk, Risk::RunsAnything | Risk::RunsProject | Risk::Downloads));
     let usual = [
         ("python3", Risk::RunsAnything),
         ("python/-c", Risk::RunsAnything),
@@ -92,15 +95,15 @@ fn openings(rules: &Rules) -> Vec<Problem> {
         ("node/-e", Risk::RunsAnything),
         ("pip3", Risk::Downloads),
     ];
-    let mut found: Vec<(&Pattern, &str, Risk)> = Vec::new();
-    for (command, risk) in commands.chain(usual) {
+    let mut found: Vec<(&Pattern, String, Risk)> = Vec::new();
+    for (command, risk) in commands.chain(usual.map(|(command, risk)| (String::from(command), risk))) {
         if let Some(line) =
-            approving(command).filter(|line| !found.iter().any(|known| known.0.source == line.source))
+            approving(&command).filter(|line| !found.iter().any(|known| known.0.source == line.source))
         {
             found.push((line, command, risk));
         }
     }
-    let warn = |(line, command, risk): (&Pattern, &str, Risk)| {
+    let warn = |(line, command, risk): (&Pattern, String, Risk)| {
         let (what, help) = match risk {
             Risk::RunsProject => (
                 "runs arbitrary code from the project's own scripts",

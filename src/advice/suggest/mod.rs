@@ -2,14 +2,15 @@
 
 mod patterns;
 
-use crate::action::{Action, Approval, Effect};
+use crate::action::{Action, Effect, Extent, FileUse};
 use crate::decision::{Outcome, Verdict, Why};
 use crate::limits::{PATTERN_BYTES, VALVE_BYTES};
 use crate::paths::path;
 use crate::policy::Policy;
 use crate::programs::{Language, Risk};
-use crate::request::{Context, Request};
+use crate::request::{Context, Request, Tool};
 use crate::text::excerpt;
+use crate::trace::Surroundings;
 use crate::value::hole;
 use crate::valves::{Fix, Valve, Valves};
 use crate::web::{self, Target};
@@ -65,10 +66,9 @@ enum Remedy {
 fn remedies(policy: &Policy, request: &Request, scope: Scope) -> Vec<(Remedy, String)> {
     let mut remedies = Vec::new();
     let (mut fetches, mut runs_code) = (false, false);
-    let mut observe = |action: &Action, verdict: &Verdict| {
+    let mut observe = |action: &Action, verdict: &Verdict, _: &Surroundings| {
         if let Effect::Run(run) = action.effect {
-            let name =
-                run.layers.get(run.layer).and_then(|layer| Some((layer.program?, layer.words.first()?.text)));
+            let name = run.own_layer().and_then(|layer| Some((layer.calls.first()?, layer.name())));
             runs_code |= name.is_some_and(|(program, name)| {
                 program.row.risk == Risk::RunsAnything
                     || program.row.language == Language::General
@@ -91,10 +91,10 @@ fn remedy(policy: &Policy, action: &Action, verdict: &Verdict, scope: Scope) -> 
     let is_narrowest = scope == Scope::Narrowest;
     match (verdict.why, action.effect) {
         _ if verdict.is_from_user => Remedy::Distrust("the user's own valves refuse it"),
-        (Why::Unmatched | Why::Unspelled, Effect::Run(run)) => {
+        (Why::Unmatched(_) | Why::NotWrittenOut, Effect::Run(run)) => {
             match (patterns::general(&run), is_narrowest.then(|| patterns::exact(&run))) {
                 (Ok(_), Some(exact))
-                    if exact.len() <= LONGEST_EXACT && !matches!(run.need, Approval::Spelling { .. }) =>
+                    if exact.len() <= LONGEST_EXACT && run.approval.written_out.is_none() =>
                 {
                     Remedy::Add(Valve::ShellAllowPattern, exact)
                 }
@@ -104,12 +104,12 @@ fn remedy(policy: &Policy, action: &Action, verdict: &Verdict, scope: Scope) -> 
                 (Err(why), _) => Remedy::LeaveOut(why),
             }
         }
-        (Why::Unmatched, Effect::Tool { name }) => patterns::tool(name)
+        (Why::Unmatched(_), Effect::Tool(Tool::Mcp { .. })) => patterns::tool(action.typed)
             .map_or_else(Remedy::LeaveOut, |line| Remedy::Add(Valve::McpAllowPattern, line)),
-        (Why::UnmatchedWrite, Effect::File { path, directories, .. }) => {
+        (Why::UnmatchedWrite, Effect::File(&FileUse { path, directories, extent: Extent::Itself, .. })) => {
             write_glob(policy, directories.first().unwrap_or(&"/"), path, scope)
         }
-        (Why::Unlisted | Why::Guarded(_), Effect::Fetch { url, by, .. }) => {
+        (Why::Unlisted | Why::Guarded(_), Effect::Fetch { url, source: by, .. }) => {
             match Target::of(url, by.is_some()) {
                 Some(Target { host: Some(host), .. }) if !web::is_private(&host) => {
                     Remedy::Add(Valve::UrlAllowHosts, host.to_string())
@@ -123,7 +123,7 @@ fn remedy(policy: &Policy, action: &Action, verdict: &Verdict, scope: Scope) -> 
             }
         }
         (Why::Credential | Why::MaybeCredential, _) => Remedy::Distrust("it touches a credential"),
-        (Why::Listed | Why::MaybeListed | Why::BrokenList, _) => {
+        (Why::Listed | Why::MaybeListed | Why::BrokenList(_), _) => {
             Remedy::Distrust("a deny or ask list stands above any approval")
         }
         (Why::Unclear(cause) | Why::NotUnderstood(cause) | Why::NeedsPerson(cause), _) => {

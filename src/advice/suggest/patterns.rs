@@ -1,15 +1,14 @@
 //! The pattern for one program, or why none is safe to propose.
 
 use super::Added;
-use crate::action::{Approval, Layer, Mark, Run};
+use crate::action::{Layer, Mark, Run};
 use crate::limits::PATTERN_BYTES;
 use crate::programs::variables::{Influence, influence};
-use crate::programs::{Language, Program, Risk, Role, Syntax, UNKNOWN, Usage, Use, system_name};
+use crate::programs::{Call, Language, Risk, Role, Row, Syntax, Use, system_name};
 use crate::text::Slices;
 use crate::value::Argument;
 use crate::value::hole;
 use crate::valves::Valve;
-use bumpalo::Bump;
 use rustc_hash::FxHashMap;
 
 pub const DELETES: &str = "it deletes or overwrites for good";
@@ -53,13 +52,13 @@ pub fn exact(run: &Run) -> String {
 /// A pattern for this kind of work.
 pub fn general(run: &Run) -> Result<String, &'static str> {
     let layer = run.layers.get(run.layer).ok_or(RUNS_ANYTHING)?;
-    if let Approval::Spelling { word, name } = run.need {
+    if let Some((word, name)) = run.approval.written_out {
         let value = layer.words.get(word).and_then(|word| word.text.strip_prefix(name)?.strip_prefix('='));
-        let is_variable = layer.program.is_none_or(|program| program.name == "export");
+        let is_variable = layer.is_variable;
         let is_mild = |value| {
             name == "PYTHONPATH"
                 || name == "DJANGO_SETTINGS_MODULE"
-                || influence(name, value, true) == Influence::Unknown
+                || influence(name, value) == Influence::Unknown
         };
         return if is_variable && value.is_some_and(|value| !hole::within(value) && is_mild(value)) {
             Ok(spell(layer, word + 1) + WORD_END)
@@ -68,16 +67,16 @@ pub fn general(run: &Run) -> Result<String, &'static str> {
         };
     }
     let named = layer.marks.iter().rposition(|mark| *mark == Mark::Subcommand).map_or(1, |at| at + 1);
-    let (program, arena) = (layer.program.unwrap_or(&UNKNOWN), Bump::new());
-    let usage = Usage::of(program, layer.words.get(named..).unwrap_or_default(), &arena);
+    let usage = layer.calls.iter().find(|call| call.offset == named).ok_or(RUNS_ANYTHING)?;
+    let program = usage.row;
     let has = |role| usage.uses.iter().any(|one| one.role == role);
-    let first_operand = usage.first_operand();
+    let first_operand = usage.operands().next();
     let through = |one: &Use| spell(layer, named + one.start + 1) + WORD_END;
     let is_refspec = |one: &Use| {
         one.role == Role::Remote && (one.value.text.starts_with(['+', ':']) || one.value.is_computed)
     };
     let says_delete = |word: &Argument| DELETING_WORDS.lists(word.text.base_name());
-    match (program.row.risk, program.row.language) {
+    match (program.risk, program.language) {
         (Risk::Elevates, _) => Err(ELEVATES),
         (risk, _)
             if risk == Risk::Deletes
@@ -87,20 +86,20 @@ pub fn general(run: &Run) -> Result<String, &'static str> {
         {
             Err(DELETES)
         }
-        _ if (program.name.is_empty() || program.row.risk == Risk::RunsProject)
+        _ if (program.is_unknown() || program.risk == Risk::RunsProject)
             && layer.words.iter().take(named + 1).any(says_delete) =>
         {
             Err(DELETES)
         }
         _ if has(Role::Script) || has(Role::JoinedScript) || has(Role::RunsInput) => Err(INLINE_CODE),
-        (_, Language::General) => interpreter(layer, &usage),
+        (_, Language::General) => interpreter(layer, usage),
         (Risk::Downloads, _) if first_operand.is_some() => Err(DOWNLOADED_CODE),
         (Risk::RunsAnything, _) => match first_operand {
-            Some(one) if one.role == Role::ScriptFile && !one.value.is_computed => Ok(through(one)),
-            Some(one) if one.role == Role::Command && is_tame(one.value.text) => Ok(through(one)),
+            Some(one) if one.role == Role::ProgramFile && !one.value.is_computed => Ok(through(one)),
+            Some(one) if one.role.takes_the_rest() && is_tame(one.value.text) => Ok(through(one)),
             _ => Err(RUNS_ANYTHING),
         },
-        _ if program.row.operands == [Role::Subcommand]
+        _ if program.operands == [Role::Subcommand]
             || layer.marks.contains(&Mark::Global)
             || layer.marks.contains(&Mark::Url) && !is_guarded(program) =>
         {
@@ -108,12 +107,10 @@ pub fn general(run: &Run) -> Result<String, &'static str> {
         }
         (Risk::Downloads, _) => Ok(exact(run)),
         // The operand names one of the project's scripts.
-        (Risk::RunsProject, _)
-            if program.row.operands.first() == Some(&Role::Text) && !program.name.ends_with("test") =>
-        {
+        (Risk::RunsProject, _) if program.operands.first() == Some(&Role::Task) => {
             Ok(first_operand.filter(|one| !one.value.is_computed).map_or_else(|| exact(run), through))
         }
-        _ if program.row.syntax == Syntax::Words && is_guarded(program) => {
+        _ if program.syntax == Syntax::Expression && is_guarded(program) => {
             Ok(spell(layer, named) + "(?!.* -delete)")
         }
         _ if is_guarded(program) => Ok(with_known_options(layer, named).unwrap_or_else(|| exact(run))),
@@ -122,16 +119,19 @@ pub fn general(run: &Run) -> Result<String, &'static str> {
 }
 
 /// Whether a pattern for the program must keep its deleting options out.
-fn is_guarded(program: &Program) -> bool {
-    program.all_options().iter().any(|option| matches!(option.role, Role::Destroys | Role::Deletes))
+fn is_guarded(program: &Row) -> bool {
+    program
+        .options()
+        .flat_map(|option| option.roles)
+        .any(|role| matches!(role, Role::Destroys | Role::Deletes))
 }
 
 fn is_tame(name: &str) -> bool {
-    let program = Program::find(name.base_name());
-    let is_simple = !is_guarded(program) && !program.row.operands.iter().any(|role| role.takes_the_rest());
+    let program = Row::find(name.base_name()).unwrap_or(Row::unknown());
+    let is_simple = !is_guarded(program) && !program.operands.iter().any(|role| role.takes_the_rest());
     is_simple
         && !hole::within(name)
-        && matches!(program.row.risk, Risk::None | Risk::RunsProject)
+        && matches!(program.risk, Risk::None | Risk::RunsProject)
         && !program.has_risky_options()
 }
 
@@ -149,8 +149,9 @@ fn with_known_options(layer: &Layer, named: usize) -> Option<String> {
     Some(format!("{}( {PLAIN_WORD}{options})*$", spell(layer, named)))
 }
 
-fn interpreter(layer: &Layer, usage: &Usage) -> Result<String, &'static str> {
-    let target = usage.uses.iter().find(|one| matches!(one.option, "" | "m") || one.role == Role::Code);
+fn interpreter(layer: &Layer, usage: &Call) -> Result<String, &'static str> {
+    let target =
+        usage.uses.iter().find(|one| one.is_operand() && one.start < one.end || one.role == Role::Code);
     let Some(one) = target else {
         let asks_version = matches!(layer.words, [_, option] if matches!(option.text, "--version" | "-V"));
         return if asks_version { Ok(spell(layer, 2) + "$") } else { Err(INLINE_CODE) };
@@ -158,7 +159,7 @@ fn interpreter(layer: &Layer, usage: &Usage) -> Result<String, &'static str> {
     let (script, extension) = (one.value.text, one.value.text.rsplit('.').next().unwrap_or_default());
     let is_local = script.trim_start_matches("./").starts_with(|first: char| first.is_ascii_alphanumeric())
         && script.chars().all(|c| c.is_ascii_alphanumeric() || "_./-".contains(c));
-    match one.option {
+    match one.role {
         _ if one.role == Role::Code
             || one.value.is_computed
             || script == "-"
@@ -166,11 +167,11 @@ fn interpreter(layer: &Layer, usage: &Usage) -> Result<String, &'static str> {
         {
             Err(INLINE_CODE)
         }
-        "m" if RUNNING_MODULES.lists(script) => Err(RUNS_ANYTHING),
-        "" if one.start == 0 && is_local && "py js mjs cjs ts rb pl php".lists(extension) => {
+        Role::Module if RUNNING_MODULES.lists(script) => Err(RUNS_ANYTHING),
+        _ if one.start == 0 && is_local && "py js mjs cjs ts rb pl php".lists(extension) => {
             Ok(format!(r"{} (\./)?\w[\w./-]*\.{extension}{WORD_END}", spell(layer, 1)))
         }
-        _ => Ok(spell(layer, 1 + one.end) + WORD_END),
+        _ => Ok(spell(layer, 2 + one.start) + WORD_END),
     }
 }
 

@@ -1,129 +1,244 @@
-//! The outcome of a read or a write.
+//! The outcome of a read or a write of one path.
 
 use super::{Judge, allowed, free};
-use crate::action::{Access, Origin};
+use crate::action::{Access, Origin, Run};
 use crate::decision::Outcome::Deny;
-use crate::decision::{Verdict, Why};
-use crate::disk::{Disk, links};
-use crate::paths::credentials::{self, Suspicion};
-use crate::paths::path;
-use crate::policy::matching::Matcher;
-use crate::policy::paths::{self, Bases, Reach};
-use crate::text::Slices;
+use crate::decision::{Advice, Verdict, Why};
+use crate::paths::{Layout, Name, credentials, path, protected};
+use crate::policy::paths::{self, PathRule, Reach};
+use crate::request::PlaceKind;
 use crate::value::hole;
 use crate::valves::Valve::{self, *};
 
-/// No longer path can be opened.
-const LONGEST_PATH: usize = 4096;
-
-fn unrestricted<'p>(access: Access) -> Verdict<'p> {
-    free(match access {
-        Access::Change | Access::Remove => {
-            "the write follows its program, as PERMISSIONS_DENY_PATHS does not forbid it"
-        }
-        _ => "the read is not restricted by PERMISSIONS_DENY_PATHS",
-    })
+/// One path, with all that is known about its use.
+#[derive(Clone, Copy)]
+pub struct Target<'t> {
+    pub path: &'t [&'t str],
+    pub layout: &'t Layout<'t>,
+    pub access: Access,
+    pub origin: Origin<'t>,
+    pub is_folder: bool,
+    /// It stands for files under it too, which were not looked at.
+    pub takes_contents: bool,
+    /// The request names it, and does not merely reach it.
+    pub is_named: bool,
+    pub may_be_new: bool,
 }
 
-impl<'p, 'a> Judge<'p, 'a> {
-    pub(super) fn file(
-        &self,
-        directory: &'a str,
-        path: &'a str,
-        access: Access,
-        origin: Origin,
-    ) -> Verdict<'p> {
-        let (rules, Matcher { arena, budget }) = (self.rules, self.matcher);
-        budget.spend(2 * (directory.len() + path.len()));
-        let has_globs = rules.is_set(DenyPaths) || access == Access::Write && rules.is_set(WritePaths);
-        let may_be_credential = || credentials::may_be_in(path) || credentials::may_be_in(directory);
-        if access != Access::Write && !has_globs && self.disk.is_none() && !may_be_credential() {
-            return unrestricted(access);
-        }
-        let base = |path: &'a str| if has_globs { path::resolve("", path, arena) } else { &[] };
-        let mut bases = Bases { workspace: base(self.workspace), home: base(self.home) };
-        let mut components = path::resolve(directory, path, arena);
-        if let Some(verdict) = self.forbidden_file(components, bases, access, origin) {
-            return verdict;
-        }
-        if let Some(disk) = self.disk.filter(|_| path.len() <= LONGEST_PATH && !budget.is_spent()) {
-            let follow = |path: &str| self.follow_links(disk, directory, path);
-            let base = |path| if has_globs { follow(path) } else { Some(&[][..]) };
-            let (Some(real), Some(workspace), Some(home)) =
-                (follow(path), base(self.workspace), base(self.home))
-            else {
-                return Verdict::new(Deny, Why::NotUnderstood("where its links lead cannot be told"), None);
-            };
-            (components, bases) = (real, Bases { workspace, home });
-            if let Some(verdict) = self.forbidden_file(components, bases, access, origin) {
-                return verdict;
-            }
-        }
-        let is_computed = || components.iter().any(|name| path::may_climb(name));
-        match (access, rules.any_shell.filter(|_| origin != Origin::Request), rules.switch(AllowWrite)) {
-            _ if access != Access::Write => unrestricted(access),
-            (Access::Write, Some(valve), _) => allowed(valve),
-            _ if is_computed() => self.refused(
-                Why::Unclear("the file that it writes is only known at run time"),
-                self.write_valve(),
-            ),
-            (_, _, Some(valve)) => allowed(valve),
-            _ => match paths::allowing(&rules.write_paths, components, bases, budget) {
-                Some(rule) => allowed(WritePaths).by_line(&rule.source),
-                None => self.refused(Why::UnmatchedWrite, self.write_valve()),
-            },
-        }
+impl Target<'_> {
+    fn name(&self) -> Name<'_> {
+        Name { components: self.path, is_folder: self.is_folder, matches_dot_files: false }
     }
 
-    /// Where a path really leads, as far as it is known. `None` if the disk cannot tell.
-    fn follow_links(&self, disk: &dyn Disk, directory: &str, path: &str) -> Option<&'a [&'a str]> {
-        let whole = if path.starts_with('/') { path.into() } else { [directory, "/", path].concat() };
-        let known = hole::known_prefix(&whole);
-        let known = if known.len() < whole.len() {
-            known.before(known.len() - known.base_name().len())
+    fn has(&self, is_wanted: fn(char) -> bool) -> bool {
+        self.path.iter().any(|name| hole::has(name, is_wanted))
+    }
+
+    /// How allow lists compare it: for their globs, and for their exceptions.
+    fn reaches(&self) -> (Reach, Reach) {
+        let sure = if self.is_folder || self.access == Access::Remove {
+            Reach::SurelyAsFolder
         } else {
-            known
+            Reach::Surely
         };
-        self.matcher.budget.spend(2000);
-        let real = [&links::resolve(disk, known)?, "/", whole.after(known.len())].concat();
-        Some(path::resolve("", self.matcher.arena.alloc_str(&real), self.matcher.arena))
+        (sure, if self.takes_contents { Reach::OrBelow } else { Reach::Possibly })
+    }
+}
+
+impl<'a> Judge<'a> {
+    /// The lists that deny this access.
+    pub fn path_lists(&self, access: Access) -> impl Iterator<Item = (Valve, &'a [PathRule])> + use<'a> {
+        let lists =
+            [(DenyPaths, self.rules.deny_paths.as_slice()), (ReadOnlyPaths, &self.rules.read_only_paths)];
+        lists.into_iter().take(if access.writes() { 2 } else { 1 })
     }
 
-    fn write_valve(&self) -> Valve {
-        self.rules.first_set(&[AllowWrite, WritePaths]).unwrap_or(AllowWrite)
+    /// Whether any valve could stop this access, apart from the guards and the write valves.
+    pub fn has_path_lists(&self, access: Access) -> bool {
+        let is_taken_away = || self.rules.write_paths.iter().any(|rule| rule.is_exception);
+        let is_set = |valve| self.rules.is_set(valve) || self.rules.is_broken(valve);
+        is_set(DenyPaths)
+            || if access.writes() { is_set(ReadOnlyPaths) || is_taken_away() } else { is_set(ReadPaths) }
     }
 
-    fn forbidden_file(
-        &self,
-        path: &[&str],
-        bases: Bases,
-        access: Access,
-        origin: Origin,
-    ) -> Option<Verdict<'p>> {
-        let (reach, suspicion) = match access {
-            Access::Name => (Reach::Possibly, Suspicion::Low),
-            Access::Filter => (Reach::Surely, Suspicion::WithDotFiles),
-            Access::Remove => (Reach::OrBelow, Suspicion::Usual),
-            _ => (Reach::Possibly, Suspicion::Usual),
-        };
-        let has = |is_wanted: fn(&str) -> bool| path.iter().any(|name| is_wanted(name));
-        if self.rules.is_set(DenyPaths)
-            && let Some(rule) =
-                paths::denying(&self.rules.deny_paths, path, bases, reach, self.matcher.budget)
-        {
-            let why =
-                if reach != Reach::Surely && has(hole::within) { Why::MaybeListed } else { Why::Listed };
-            return Some(Verdict::new(Deny, why, DenyPaths).by_line(&rule.source));
+    /// What a deny list or a guard has against a path. Every name that the path has must pass.
+    pub fn objection(&self, target: &Target) -> Option<Verdict<'a>> {
+        self.listed(target).or_else(|| match target.layout.place_of(target.path) {
+            Some(PlaceKind::Notes) => None,
+            Some(PlaceKind::Readable) if !target.access.writes() => None,
+            place => self.guarded_secret(target, place).or_else(|| self.guarded_write(target, place)),
+        })
+    }
+
+    pub fn listed(&self, target: &Target) -> Option<Verdict<'a>> {
+        let (_, reach) = target.reaches();
+        self.path_lists(target.access).find_map(|(valve, rules)| {
+            let why = || if target.has(hole::is_hole) { Why::MaybeListed } else { Why::Listed };
+            let rule = paths::denying(rules, target.path, target.layout, reach, self.matcher.budget);
+            rule.map(|rule| Verdict::new(Deny, why(), valve).by_line(&rule.source))
+                .or_else(|| self.broken(&[valve]))
+        })
+    }
+
+    /// Under `ALLOW_SHELL`, the guards hold only for what a command plainly names.
+    fn is_guarded(&self, target: &Target) -> bool {
+        self.any_shell(target.origin).is_none() || target.is_named && !target.has(|one| one == hole::ANY)
+    }
+
+    pub fn guards_secrets(&self, target: &Target) -> bool {
+        self.rules.switch(AllowSecrets).is_none() && self.is_guarded(target)
+    }
+
+    fn guarded_secret(&self, target: &Target, place: Option<PlaceKind>) -> Option<Verdict<'a>> {
+        if !self.guards_secrets(target) {
+            return None;
+        } else if matches!(place, Some(PlaceKind::Private | PlaceKind::Readable)) {
+            return Some(Verdict::new(Deny, Why::Private, AllowSecrets));
+        } else if target.access == Access::Name || !credentials::is_path(target.name(), target.layout) {
+            return None;
         }
-        self.broken(&[DenyPaths]).or_else(|| {
-            let is_guarded = self.secrets_allowed(origin).is_none() && credentials::is_path(path, suspicion);
-            is_guarded.then(|| {
-                Verdict::new(
-                    Deny,
-                    if has(path::is_open) { Why::MaybeCredential } else { Why::Credential },
-                    AllowSecrets,
-                )
-            })
+        let is_new_env_file = target.access == Access::Write
+            && target.may_be_new
+            && target.layout.is_in_workspace(target.path)
+            && target.path.last().is_some_and(|name| credentials::is_env_file(name) && !hole::within(name));
+        Some(match () {
+            () if is_new_env_file && self.rules.is_set(AllowCodingShell) => {
+                self.refused(Why::Credential, AllowSecrets)
+            }
+            () if target.has(hole::is_unbounded) => Verdict::new(Deny, Why::MaybeCredential, AllowSecrets),
+            () => Verdict::new(Deny, Why::Credential, AllowSecrets),
+        })
+    }
+
+    fn guarded_write(&self, target: &Target, place: Option<PlaceKind>) -> Option<Verdict<'a>> {
+        let Target { path, layout, access, .. } = *target;
+        if !access.writes() || self.rules.is_set(AllowAll) || !self.is_guarded(target) {
+            return None;
+        } else if access == Access::Remove && protected::takes_everything(path, layout) {
+            return Some(self.refused(Why::TakesEverything, AllowAll));
+        }
+        let holds_special = |(special, kind): &(&[&str], PlaceKind)| {
+            *kind == PlaceKind::Protected && path::below(special, path).is_some()
+        };
+        let is_parent = target.takes_contents
+            && (protected::is_parent(path, layout)
+                || access == Access::Remove && layout.special.iter().any(holds_special));
+        let own_name = || path.split_last().map(|(name, _)| std::slice::from_ref(name));
+        let names = protected::find(target.name(), layout)
+            .or_else(|| own_name().filter(|_| is_parent || place == Some(PlaceKind::Protected)))?;
+        let lifts = |rule: &PathRule| {
+            !rule.is_exception
+                && !is_parent
+                && rule.writes_out(names)
+                && rule.matches(path, layout, target.reaches().0)
+        };
+        (!self.rules.write_paths.iter().any(lifts)).then(|| self.refused(Why::Protected, WritePaths))
+    }
+
+    /// What the allow lists say about the place that a path really leads to. `writer` is the program whose job it is.
+    pub fn permission(&self, target: &Target, writer: Option<Run>) -> Verdict<'a> {
+        match (target.layout.place_of(target.path), target.access.writes()) {
+            (Some(PlaceKind::Notes), _) => free("the agent's own notes need no approval"),
+            (Some(PlaceKind::Readable), false) => free("the read needs no approval"),
+            (_, false) => self.read_permission(target),
+            (_, true) => self.write_permission(target, writer),
+        }
+    }
+
+    fn read_permission(&self, target: &Target) -> Verdict<'a> {
+        let (Target { path, layout, access, .. }, rules) = (*target, &self.rules.read_paths);
+        if let Some(verdict) = self.broken(&[ReadPaths]) {
+            return verdict;
+        } else if !self.rules.is_set(ReadPaths) {
+            return free("the read is not restricted by PERMISSIONS_DENY_PATHS");
+        }
+        let reaches =
+            if access == Access::Name { (Reach::SurelyAsFolder, Reach::Possibly) } else { target.reaches() };
+        // A folder of the workspace may be listed on the way to what may be read.
+        let leads_there = |rule: &PathRule| {
+            !rule.is_exception
+                && (rule.anchored_example(layout).is_none() || rule.matches(path, layout, Reach::OrBelow))
+        };
+        match paths::deciding(rules, path, layout, reaches, self.matcher.budget) {
+            _ if path.iter().any(|name| path::may_climb(name)) => Verdict::new(
+                Deny,
+                Why::Unclear("the file that it reads is only known at run time"),
+                ReadPaths,
+            ),
+            Some(rule) if !rule.is_exception => allowed(ReadPaths).by_line(&rule.source),
+            None if access == Access::Name
+                && layout.is_in_workspace(path)
+                && rules.iter().any(leads_there) =>
+            {
+                allowed(ReadPaths)
+            }
+            Some(rule) => Verdict::new(Deny, Why::Listed, ReadPaths).by_line(&rule.source),
+            None => Verdict::new(Deny, Why::Unlisted, ReadPaths)
+                .advising(Advice::ReadOnly(self.rules.valves.text(ReadPaths).unwrap_or_default())),
+        }
+    }
+
+    fn write_permission(&self, target: &Target, writer: Option<Run>) -> Verdict<'a> {
+        let (Target { path, layout, origin, .. }, rules) = (*target, self.rules);
+        if let Some(valve) = rules.first_set(&[AllowAll]).or(self.any_shell(origin)) {
+            return allowed(valve);
+        }
+        let valve = rules.first_set(&[WritePaths, AllowWrite]);
+        // Where no write valve is set, a pattern for a program whose job is writing stands in for `ALLOW_WRITE`.
+        let follows_program = || {
+            valve.is_none() && (self.is_covered(origin) || writer.is_some_and(|run| self.is_by_pattern(run)))
+        };
+        let refused = |why| {
+            let globs = rules.valves.text(WritePaths).unwrap_or_default();
+            let advice =
+                Advice::WriteOnly { in_project: rules.is_set(AllowWrite) || follows_program(), globs };
+            self.refused(why, valve.unwrap_or(AllowWrite)).advising(advice)
+        };
+        match paths::deciding(&rules.write_paths, path, layout, target.reaches(), self.matcher.budget) {
+            _ if path.iter().any(|name| path::may_climb(name)) => {
+                refused(Why::Unclear("the file that it writes is only known at run time"))
+            }
+            Some(rule) if rule.is_exception => self.refused(Why::TakenAway, WritePaths).by_line(&rule.source),
+            Some(rule) => allowed(WritePaths).by_line(&rule.source),
+            None if rules.is_set(AllowWrite) && layout.is_in_project(path) => allowed(AllowWrite),
+            None if follows_program() && layout.is_in_project(path) => {
+                free("the write follows its program, as PERMISSIONS_DENY_PATHS does not forbid it")
+            }
+            None => refused(Why::UnmatchedWrite),
+        }
+    }
+
+    /// The outcome where the disk could not show what a call reaches. `None` if nothing would have been guarded there.
+    pub fn unknown_reach(&self, target: &Target, cause: &'static str) -> Option<Verdict<'a>> {
+        let lists = [DenyPaths, if target.access.writes() { ReadOnlyPaths } else { ReadPaths }];
+        let guard = match target.access {
+            Access::Write | Access::Remove => Some(self.rules.first_set(&[WritePaths]).unwrap_or(AllowWrite))
+                .filter(|_| self.is_guarded(target) && !self.rules.is_set(AllowAll)),
+            Access::Read | Access::Mention => Some(AllowSecrets).filter(|_| self.guards_secrets(target)),
+            Access::Name | Access::Argument => None,
+        };
+        Some(self.refused(Why::UnknownReach(cause), self.rules.first_set(&lists).or(guard)?))
+    }
+
+    /// The outcome where a file's name is, or may be, an option of a program that has risky ones.
+    pub fn name_as_option(&self, origin: Origin, is_sure: bool) -> Verdict<'a> {
+        match is_sure {
+            true => self.unclear("a file's name would be taken for an option", false, origin),
+            false if self.rules.is_set(AllowCodingShell) => allowed(AllowCodingShell),
+            false => self.unclear(
+                "it is only known at run time, and could be an option that writes or runs code",
+                false,
+                origin,
+            ),
+        }
+    }
+
+    /// Git obeys the `config` of a bare repository, so one that the agent may write runs any code.
+    pub fn bare_repository(&self, config: &Target) -> Option<Verdict<'a>> {
+        let is_writable = self.objection(config).is_none()
+            && self.write_permission(config, None).outcome == crate::decision::Outcome::Allow;
+        is_writable.then(|| {
+            self.unclear("git would obey a bare repository that the agent may write", false, config.origin)
         })
     }
 }

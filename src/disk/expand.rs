@@ -1,0 +1,50 @@
+//! Pathname expansion, as bash does it with its default options.
+
+use super::{FileKind, Probe};
+use crate::limits::{Budget, GLOB_MATCHES};
+use crate::paths::glob::Glob;
+use crate::paths::path;
+use crate::value::hole;
+
+impl<'a> Probe<'a> {
+    /// The paths that a glob matches, each as bash would hand it over. `None` if there are too many to tell.
+    pub fn expand(&self, directory: &str, glob: &str, budget: &Budget) -> Option<Vec<&'a str>> {
+        let mut matches = vec![""];
+        let mut segments = glob.split('/').peekable();
+        // Bash drops a match unless the names after the last wildcard exist too.
+        let mut is_checked = true;
+        while let Some(segment) = segments.next() {
+            let (pattern, slash) = (Glob::new(segment), if segments.peek().is_some() { "/" } else { "" });
+            let mut next = Vec::new();
+            for start in matches {
+                let mut add = |name: &str| next.push(&*self.arena.alloc_str(&[start, name, slash].concat()));
+                if pattern.is_literal() {
+                    add(&pattern.flatten().collect::<String>());
+                    continue;
+                }
+                let takes_dot_files = { pattern }.next() == Some(Some('.'));
+                self.list(path::absolute(directory, start, self.arena), &mut |name, kind| {
+                    let may_go_on = slash.is_empty() || kind != FileKind::File;
+                    if budget.spend(32 + name.len() * segment.len())
+                        && may_go_on
+                        && (takes_dot_files || !name.starts_with('.'))
+                        && pattern.covers(name)
+                    {
+                        add(name);
+                    }
+                });
+                if !budget.spend(2000) || next.len() > GLOB_MATCHES {
+                    return None;
+                }
+            }
+            (matches, is_checked) = (next, !pattern.is_literal());
+        }
+        let exists = |found: &&'a str| {
+            let kind =
+                self.follow(path::absolute(directory, found, self.arena), false).map(|found| found.kind);
+            hole::within(found)
+                || kind != Some(FileKind::Missing) && !(found.ends_with('/') && kind == Some(FileKind::File))
+        };
+        Some(matches.into_iter().filter(|found| is_checked || exists(found)).collect())
+    }
+}

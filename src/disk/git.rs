@@ -1,0 +1,87 @@
+//! What a repository says about itself: where it is, and which files it tracks.
+
+use super::{FileKind, Probe};
+use crate::limits::GIT_INDEX_BYTES;
+use crate::paths::path;
+use crate::value::hole;
+
+/// The bytes of an index entry before its flags: ten numbers and a SHA-1.
+const ENTRY_HEAD: usize = 60;
+const EXTENDED_FLAG: u16 = 0x4000;
+
+#[derive(Clone, Copy)]
+pub struct Repository<'a> {
+    /// The top of the working tree, or a bare repository's own folder.
+    pub top: &'a str,
+    pub is_bare: bool,
+}
+
+impl<'a> Probe<'a> {
+    /// The repository that git finds from a directory.
+    pub fn repository(&self, directory: &'a str) -> Option<Repository<'a>> {
+        let components = self.resolve(directory).filter(|_| !hole::within(directory))?.components;
+        (0..=components.len()).rev().find_map(|length| {
+            let top = path::join(components.get(..length)?, self.arena);
+            let has = |name| self.kind(path::absolute(top, name, self.arena)) != FileKind::Missing;
+            // An empty `.git` folder is no repository, and git looks past it.
+            let is_work_tree =
+                has(".git/HEAD") || self.kind(path::absolute(top, ".git", self.arena)) == FileKind::File;
+            (is_work_tree || has("HEAD")).then_some(Repository { top, is_bare: !is_work_tree })
+        })
+    }
+
+    /// The paths in the index, from the top. `None` if it cannot be read.
+    pub fn tracked(&self, repository: Repository<'a>) -> Option<Vec<String>> {
+        let own = path::absolute(repository.top, ".git", self.arena);
+        let pointer = self.read(own, 4096).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        let folder = match &pointer {
+            Some(text) => path::absolute(repository.top, text.strip_prefix("gitdir:")?.trim(), self.arena),
+            None => own,
+        };
+        let index = &*self.arena.alloc_str(&[folder, "/index"].concat());
+        if self.kind(index) == FileKind::Missing && !repository.is_bare {
+            return Some(Vec::new());
+        }
+        index_paths(&self.read(index, GIT_INDEX_BYTES)?)
+    }
+}
+
+fn number<const BYTES: usize>(rest: &mut &[u8]) -> Option<[u8; BYTES]> {
+    rest.split_off(..BYTES)?.try_into().ok()
+}
+
+/// Reads versions 2 to 4 of git's index. One that is split or sparse does not list every file.
+fn index_paths(mut rest: &[u8]) -> Option<Vec<String>> {
+    rest.split_off(..4).filter(|magic| *magic == b"DIRC")?;
+    let (version, count) = (u32::from_be_bytes(number(&mut rest)?), u32::from_be_bytes(number(&mut rest)?));
+    let (mut paths, mut name) = (Vec::new(), Vec::new());
+    for _ in 0..count {
+        let start = rest.len();
+        rest.split_off(..ENTRY_HEAD)?;
+        let flags = u16::from_be_bytes(number(&mut rest)?);
+        rest.split_off(..if flags & EXTENDED_FLAG == 0 { 0 } else { 2 })?;
+        // Version 4 says how much of the previous name to drop.
+        let dropped = if version == 4 { offset_number(&mut rest)? } else { name.len() };
+        name.truncate(name.len().checked_sub(dropped)?);
+        name.extend(rest.split_off(..memchr::memchr(0, rest)?)?);
+        rest.split_off(..if version == 4 { 1 } else { 8 - (start - rest.len()) % 8 })?;
+        // The flags hold the name's length, which goes wrong if hashes have another size.
+        if name.is_empty() || name.ends_with(b"/") || usize::from(flags & 0xfff) != name.len().min(0xfff) {
+            return None;
+        }
+        paths.push(String::from_utf8_lossy(&name).into_owned());
+    }
+    memchr::memmem::find(rest, b"link\0\0").is_none().then_some(paths)
+}
+
+fn offset_number(rest: &mut &[u8]) -> Option<usize> {
+    let mut value = 0_usize;
+    loop {
+        let byte = *rest.split_off_first()?;
+        value = value.checked_mul(128)?.checked_add(usize::from(byte & 0x7f))?;
+        if byte < 0x80 {
+            return Some(value);
+        }
+        value += 1;
+    }
+}

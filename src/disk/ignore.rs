@@ -1,0 +1,106 @@
+//! Ignore files, as git and ripgrep read them.
+
+use super::Probe;
+use crate::limits::IGNORE_FILE_BYTES;
+use crate::paths::glob::{self, Glob};
+use crate::text::Slices;
+
+/// Those of one folder, from the weakest to the strongest. The first two hold only inside a repository.
+pub const NAMES: [&str; 4] = [".git/info/exclude", ".gitignore", ".ignore", ".rgignore"];
+const GIT_KINDS: usize = 2;
+/// Not every program that obeys the others obeys this one, so it is trusted to add files and never to hide them.
+const RIPGREP_KIND: usize = 3;
+
+struct Line {
+    glob: String,
+    is_exception: bool,
+    needs_folder: bool,
+    is_anchored: bool,
+}
+
+struct IgnoreFile {
+    /// Its place in [`NAMES`].
+    kind: usize,
+    /// The length of its folder's path.
+    folder: usize,
+    lines: Vec<Line>,
+}
+
+/// The ignore files of the folders from the root down to where a walk is.
+#[derive(Default)]
+pub struct IgnoreStack {
+    files: Vec<IgnoreFile>,
+    /// The length of the path of the innermost repository.
+    repository: Option<usize>,
+}
+
+/// What [`IgnoreStack::leave`] goes back to.
+pub struct Level(usize, Option<usize>);
+
+impl Line {
+    fn parse(text: &str) -> Option<Self> {
+        let trimmed = if text.ends_with("\\ ") { text } else { text.trim_end() };
+        let rest = trimmed.strip_prefix('!').unwrap_or(trimmed);
+        let glob = rest.strip_suffix('/').unwrap_or(rest);
+        (!glob.is_empty() && !text.starts_with('#')).then(|| Self {
+            glob: glob.strip_prefix('/').unwrap_or(glob).into(),
+            is_exception: rest.len() < trimmed.len(),
+            needs_folder: glob.len() < rest.len(),
+            is_anchored: glob.has(b'/'),
+        })
+    }
+
+    fn matches(&self, path: &str, is_folder: bool) -> bool {
+        match () {
+            () if self.needs_folder && !is_folder => false,
+            // Ripgrep expands braces, and git does not.
+            () if self.glob.has(b'{') => self.is_exception,
+            () if self.is_anchored => glob::covers_path(&self.glob, path, false),
+            () => Glob::new(&self.glob).covers(path.base_name()),
+        }
+    }
+}
+
+impl IgnoreStack {
+    /// Reads the ignore files of a folder, whose path has no closing slash. `has` says whether it holds a name.
+    pub fn enter(&mut self, disk: &Probe, folder: &str, has: impl Fn(&str) -> bool) -> Level {
+        let level = Level(self.files.len(), self.repository);
+        if has(".git") {
+            self.repository = Some(folder.len());
+        }
+        for (kind, name) in
+            NAMES.iter().enumerate().filter(|(_, name)| name.split('/').next().is_some_and(&has))
+        {
+            let bytes = disk.read(&[folder, "/", name].concat(), IGNORE_FILE_BYTES).unwrap_or_default();
+            let lines = String::from_utf8_lossy(&bytes).lines().filter_map(Line::parse).collect();
+            self.files.push(IgnoreFile { kind, folder: folder.len(), lines });
+        }
+        level
+    }
+
+    pub fn leave(&mut self, Level(files, repository): Level) {
+        self.files.truncate(files);
+        self.repository = repository;
+    }
+
+    pub fn line_count(&self) -> usize {
+        self.files.iter().map(|file| file.lines.len()).sum()
+    }
+
+    /// Whether an absolute path is ignored. `Some(false)` is for one that a `!` line names.
+    pub fn ignores(&self, path: &str, is_folder: bool) -> Option<bool> {
+        let applies = |file: &&IgnoreFile| {
+            file.kind >= GIT_KINDS || self.repository.is_some_and(|top| file.folder >= top)
+        };
+        (0..NAMES.len()).rev().find_map(|kind| {
+            self.files.iter().rev().filter(|file| file.kind == kind).filter(applies).find_map(|file| {
+                let line = file
+                    .lines
+                    .iter()
+                    .rev()
+                    .find(|line| line.matches(path.after(file.folder + 1), is_folder))?;
+                Some(!line.is_exception).filter(|&is_ignored| !is_ignored || kind != RIPGREP_KIND)
+            })
+        })
+    }
+}

@@ -1,0 +1,70 @@
+//! A decision with each of its actions.
+
+use crate::action::{Action, Effect, Extent, FileUse};
+use crate::decision::{ExplainedAction, Explanation, Verdict, Why};
+use crate::paths::path;
+use crate::policy::Policy;
+use crate::request::{Context, Request, Tool};
+use crate::text::{Slices, Utf16Cursor, excerpt};
+use crate::trace::Surroundings;
+use crate::value;
+use rustc_hash::FxHashSet;
+
+fn file_target(file: &FileUse, around: &Surroundings) -> String {
+    let first = |paths: &[&str]| paths.first().copied().unwrap_or_default().to_owned();
+    let (directory, path, takes_folder) = match (file.extent, file.finder) {
+        (Extent::Copy { to, is_into_folder, is_recursive }, _) => {
+            (first(file.directories), to.into(), is_into_folder || is_recursive)
+        }
+        (Extent::Patch { .. } | Extent::Archive { .. }, _) => (first(file.directories), ".".into(), true),
+        (_, Some(finder)) => (first(finder.directories), first(finder.roots), finder.search.depth > 0),
+        (extent, None) => (first(file.directories), file.path.into(), matches!(extent, Extent::Walk(_))),
+    };
+    let whole = value::display(path::join(path::resolve(&directory, &path, around.arena), around.arena));
+    if takes_folder { whole.trim_end_matches('/').to_owned() + "/**" } else { whole }
+}
+
+fn target(action: &Action, around: &Surroundings) -> Option<String> {
+    match action.effect {
+        Effect::Run(run) => {
+            run.own_layer().filter(|layer| !layer.is_variable).map(|layer| layer.name().into())
+        }
+        Effect::File(file) => Some(file_target(file, around)),
+        Effect::Fetch { url, .. } => Some(value::display(url)),
+        Effect::Tool(Tool::Mcp { .. } | Tool::Custom { .. }) => Some(action.typed.into()),
+        _ => None,
+    }
+}
+
+impl Policy {
+    pub fn explain(&self, request: &Request, context: &Context) -> Explanation {
+        let (mut actions, mut seen) = (Vec::new(), FxHashSet::default());
+        let mut cursor = Utf16Cursor::new(request.subject());
+        let mut record = |action: &Action, verdict: &Verdict, around: &Surroundings| {
+            let place = around.subject.locate(action.place).unwrap_or(0..around.subject.len());
+            let (kind, target) = (action.effect.kind(), target(action, around));
+            // A loop's body is followed once for each round.
+            let is_new = seen.insert((
+                place.clone(),
+                action.typed.len(),
+                kind,
+                verdict.outcome as u8,
+                verdict.valve,
+                target.clone(),
+            ));
+            if is_new && !matches!(verdict.why, Why::NothingFound) {
+                let (decision, pattern) = (verdict.decision(action), verdict.line.map(String::from));
+                actions.push(ExplainedAction {
+                    decision,
+                    kind,
+                    text: excerpt(action.typed),
+                    span: cursor.span(place),
+                    pattern,
+                    target,
+                });
+            }
+        };
+        let (decision, shell) = self.evaluate(request, context, Some(&mut record));
+        Explanation { decision, actions, documented_handler: self.documented_answer(request), shell }
+    }
+}

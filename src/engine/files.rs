@@ -1,0 +1,391 @@
+//! From a word to the paths that it comes to on the disk, and the outcome for each.
+
+use super::Judges;
+use super::rewrite::Rewriter;
+use crate::action::{Access, Changes, Extent, FileUse, Origin};
+use crate::decision::{Outcome, Rewrite, Verdict, Why};
+use crate::disk::{FileKind, Probe};
+use crate::limits::{Budget, KEY_FILE_BYTES, LINKED_RULES, TOO_MANY_FILES};
+use crate::paths::glob::{self, Glob};
+use crate::paths::{Layout, credentials, path};
+use crate::policy::judge::Target;
+use crate::request::PlaceKind;
+use crate::text::Slices;
+use crate::trace::Surroundings;
+use crate::value::hole;
+use crate::valves::Valve;
+use bumpalo::collections::Vec as ArenaVec;
+use std::cell::{OnceCell, RefCell};
+
+/// A real path, and the name under which a list or a guard knows it.
+type Alias<'a> = (&'a [&'a str], &'a [&'a str]);
+
+pub(super) struct Inspector<'a> {
+    pub judges: Judges<'a>,
+    pub around: &'a Surroundings<'a>,
+    pub can_rewrite: bool,
+    pub rewriter: RefCell<Rewriter<'a>>,
+    /// Walks have a limit of their own.
+    pub walk_budget: Budget,
+    real_layout: OnceCell<Layout<'a>>,
+    rule_aliases: OnceCell<&'a [Alias<'a>]>,
+    home_aliases: OnceCell<&'a [Alias<'a>]>,
+    workspace_aliases: OnceCell<&'a [Alias<'a>]>,
+}
+
+/// A use of a file, from one of its directories.
+#[derive(Clone, Copy)]
+pub(super) struct Use<'a> {
+    pub file: FileUse<'a>,
+    pub directory: &'a str,
+    pub origin: Origin<'a>,
+    /// The request names the path, and does not merely reach it.
+    pub is_named: bool,
+}
+
+impl<'a> Use<'a> {
+    pub fn of(&self, path: &'a str) -> Self {
+        Self { file: FileUse { path, glob: None, finder: None, ..self.file }, ..*self }
+    }
+
+    pub fn with(&self, access: Access, extent: Extent<'a>) -> Self {
+        Self { file: FileUse { access, extent, ..self.file }, ..*self }
+    }
+
+    pub fn target<'t>(&self, path: &'t [&'t str], layout: &'t Layout<'t>) -> Target<'t>
+    where
+        'a: 't,
+    {
+        let (FileUse { access, is_folder, .. }, Self { origin, is_named, .. }) = (self.file, *self);
+        Target {
+            path,
+            layout,
+            access,
+            origin,
+            is_folder,
+            takes_contents: access == Access::Remove,
+            is_named,
+            may_be_new: true,
+        }
+    }
+}
+
+/// The strictest of some verdicts. It stops at a denial.
+pub(super) fn strictest<'a>(verdicts: impl IntoIterator<Item = Verdict<'a>>) -> Verdict<'a> {
+    let mut strictest = Verdict::NOTHING_FOUND;
+    for verdict in verdicts {
+        strictest = strictest.or_stricter(verdict);
+        if strictest.outcome == Outcome::Deny {
+            break;
+        }
+    }
+    strictest
+}
+
+impl<'a> Inspector<'a> {
+    pub fn new(judges: Judges<'a>, around: &'a Surroundings<'a>, can_rewrite: bool) -> Self {
+        let (rewriter, real_layout, rule_aliases, home_aliases, workspace_aliases) = Default::default();
+        let walk_budget = Budget::for_walks();
+        Self {
+            judges,
+            around,
+            can_rewrite,
+            rewriter,
+            walk_budget,
+            real_layout,
+            rule_aliases,
+            home_aliases,
+            workspace_aliases,
+        }
+    }
+
+    pub fn rewrite(&self, command: &str) -> Option<Box<Rewrite>> {
+        self.rewriter.borrow().finish(command, self.around.subject)
+    }
+
+    pub fn file(&self, file: &FileUse<'a>, origin: Origin<'a>) -> Verdict<'a> {
+        let is_from_root =
+            file.path.starts_with('/') && matches!(file.extent, Extent::Itself) && file.finder.is_none();
+        let directories = file.directories.iter().take(if is_from_root { 1 } else { usize::MAX });
+        strictest(
+            directories.map(|directory| self.word(Use { file: *file, directory, origin, is_named: true })),
+        )
+    }
+
+    /// Whether nothing could be held against this use, whatever path it comes to.
+    pub fn is_unrestricted(&self, one: &Use) -> bool {
+        one.file.access == Access::Name
+            && self.around.layout.special.iter().all(|(_, kind)| *kind != PlaceKind::Private)
+            && !self.judges.each().any(|judge| judge.has_path_lists(Access::Name))
+    }
+
+    /// A path that may hold a glob or names that a program finds.
+    pub fn word(&self, one: Use<'a>) -> Verdict<'a> {
+        let FileUse { path, finder, .. } = one.file;
+        self.around.budget.spend(2 * (one.directory.len() + path.len()));
+        let is_only_glob = || {
+            path.chars().all(|one| !hole::is_hole(one) || hole::is_glob(one)) && !hole::within(one.directory)
+        };
+        match (finder, self.around.disk) {
+            _ if self.is_unrestricted(&one) => {
+                self.judges.verdict(&|judge| judge.permission(&one.target(&[], &self.around.layout), None))
+            }
+            (Some(finder), _) => self.found(one, finder),
+            (None, Some(disk)) if hole::has(path, hole::is_glob) && is_only_glob() => self.glob(one, disk),
+            (None, _) => self.path(one),
+        }
+    }
+
+    fn glob(&self, one: Use<'a>, disk: &Probe<'a>) -> Verdict<'a> {
+        let FileUse { path, access, changes, .. } = one.file;
+        let glob = one.file.glob.map_or_else(|| glob::escape(path), String::from);
+        let Some(matches) = self.on_walk_budget(|| disk.expand(one.directory, &glob, self.around.budget))
+        else {
+            return self.unknown(one, TOO_MANY_FILES).or_stricter(self.path(one));
+        };
+        // The glob itself is judged where files may have come since, and where it is a way to remove everything.
+        let is_stale = changes == Changes::Unknown || changes == Changes::Known && access == Access::Argument;
+        let own = match () {
+            () if is_stale => self.path(one),
+            () if matches.is_empty() => self.path(
+                one.of(self
+                    .around
+                    .arena
+                    .alloc_str(&one.file.glob.map_or_else(|| crate::value::display(path), String::from))),
+            ),
+            () if access == Access::Remove => self
+                .by_name(one)
+                .filter(|verdict| matches!(verdict.why, Why::TakesEverything))
+                .unwrap_or(Verdict::NOTHING_FOUND),
+            () => Verdict::NOTHING_FOUND,
+        };
+        let each = || strictest(matches.iter().map(|found| self.name(one, found).reaching(found)));
+        let verdict = self.on_walk_budget(each);
+        let is_cut_short = self.walk_budget.is_spent();
+        own.or_stricter(if is_cut_short { self.unknown(one, TOO_MANY_FILES) } else { verdict })
+    }
+
+    /// A name from the disk that the shell puts into the command, with the words that it may split into.
+    pub fn name(&self, one: Use<'a>, name: &'a str) -> Verdict<'a> {
+        let is_unquoted = one.file.splits && name.contains([' ', '\t', '\n', '*', '?', '[']);
+        // `xargs` and `read` take quotes and backslashes out.
+        let is_quoted = one.file.finder.is_some() && name.contains(['\'', '"', '\\']);
+        let whole = self.path(one.of(name));
+        if !is_unquoted && !is_quoted {
+            return whole;
+        }
+        let plain = self.around.arena.alloc_str(&name.replace(['\'', '"', '\\'], ""));
+        let pieces = plain
+            .split(|one: char| one.is_ascii_whitespace() && is_unquoted)
+            .filter(|piece| !piece.is_empty());
+        let as_word = |piece| {
+            let file = FileUse {
+                splits: false,
+                ..one.of(self.around.arena.alloc_str(&Glob::new(piece).to_value())).file
+            };
+            self.word(Use { file, ..one })
+        };
+        whole.or_stricter(strictest(pieces.map(as_word)))
+    }
+
+    /// A path whose holes, if it has any, cannot be filled.
+    pub fn path(&self, one: Use<'a>) -> Verdict<'a> {
+        match one.file.extent {
+            _ if one.file.access == Access::Argument => self.argument(one),
+            Extent::Itself => self.single(one),
+            Extent::Walk(search) => self.folder(one, search),
+            Extent::Copy { to, is_into_folder, is_recursive } => {
+                self.copy(one, to, is_into_folder, is_recursive)
+            }
+            Extent::Patch { .. } | Extent::Archive { .. } => self.unpack(one),
+        }
+    }
+
+    fn argument(&self, one: Use<'a>) -> Verdict<'a> {
+        let (path, is_known) = (one.file.path, !hole::within(one.file.path));
+        if is_known && !(path.starts_with('-') && path.len() > 1) {
+            return Verdict::NOTHING_FOUND;
+        }
+        self.judges.verdict(&|judge| judge.name_as_option(one.origin, is_known))
+    }
+
+    /// What lists and guards have against the path as it is written.
+    pub fn by_name(&self, one: Use<'a>) -> Option<Verdict<'a>> {
+        let path = path::resolve(one.directory, one.file.path, self.around.arena);
+        self.judges.objection(&|judge| judge.objection(&one.target(path, &self.around.layout)))
+    }
+
+    /// One file or folder, under each name that it has.
+    pub fn single(&self, one: Use<'a>) -> Verdict<'a> {
+        let (FileUse { path: text, access, .. }, Surroundings { arena, layout, .. }) =
+            (one.file, self.around);
+        let named = one.target(path::resolve(one.directory, text, arena), layout);
+        let Some(disk) = self.around.disk else {
+            // A word with no dot and no slash is seldom a file.
+            return self.judge(one, &named, &named, !text.contains(['.', '/']) || text.contains("://"));
+        };
+        self.around.budget.spend(2000);
+        let Some(real) = disk.follow(path::absolute(one.directory, text, arena), access != Access::Remove)
+        else {
+            let unknown =
+                Verdict::new(Outcome::Deny, Why::NotUnderstood("where its links lead cannot be told"), None);
+            return if access == Access::Mention && text.contains(' ') {
+                self.judge(one, &named, &named, true)
+            } else {
+                unknown
+            };
+        };
+        let is_folder = real.kind == FileKind::Directory || named.is_folder && real.kind != FileKind::File;
+        let is_missing = real.kind == FileKind::Missing && one.file.changes != Changes::Unknown;
+        let named = Target { is_folder, may_be_new: real.kind == FileKind::Missing, ..named };
+        let verdict = self.judge(
+            one,
+            &named,
+            &Target { path: real.components, layout: self.real_layout(), ..named },
+            is_missing,
+        );
+        if access == Access::Remove && is_folder {
+            verdict.or_stricter(self.removed_folder(one, real.components))
+        } else {
+            verdict
+        }
+    }
+
+    /// `is_no_file` says that a word which only may be a path is none.
+    pub fn judge(&self, one: Use<'a>, named: &Target, real: &Target, is_no_file: bool) -> Verdict<'a> {
+        let objection = |target: &Target| self.judges.objection(&|judge| judge.objection(target));
+        let is_same = named.path == real.path && named.layout.workspace == real.layout.workspace;
+        let mut verdict = objection(named).unwrap_or(Verdict::NOTHING_FOUND);
+        if verdict.outcome == Outcome::Deny {
+            return verdict;
+        } else if self.around.disk.is_some() {
+            let others =
+                [(!is_same).then(|| objection(real)).flatten(), self.by_alias(real), self.by_content(real)];
+            verdict = verdict.or_stricter(strictest(others.into_iter().flatten()));
+        }
+        let permission = match one.file.access {
+            Access::Mention if is_no_file => Verdict::NOTHING_FOUND,
+            _ => self.judges.verdict(&|judge| judge.permission(real, one.file.writer)),
+        };
+        // That a place may not be written at all says more than that it is protected.
+        permission.or_stricter(verdict)
+    }
+
+    /// A file that may be a certificate or a private key.
+    fn by_content(&self, real: &Target) -> Option<Verdict<'a>> {
+        let may_hold_key =
+            real.access != Access::Name && real.path.last()?.ends_with(credentials::MAY_HOLD_KEY.after(1));
+        let is_own =
+            || !real.layout.own_part(real.path).iter().any(|name| crate::paths::is_dependency_folder(name));
+        let disk = self.around.disk.filter(|_| may_hold_key && is_own())?;
+        disk.read(path::join(real.path, self.around.arena), KEY_FILE_BYTES)
+            .filter(|content| credentials::holds_private_key(content))?;
+        let verdict = Verdict::new(Outcome::Deny, Why::Credential, Valve::AllowSecrets);
+        self.judges.objection(&|judge| judge.guards_secrets(real).then_some(verdict))
+    }
+
+    /// Lists and guards hold through links in their own paths, such as `~/.ssh` linked to `~/dotfiles/ssh`.
+    fn by_alias(&self, real: &Target) -> Option<Verdict<'a>> {
+        let layout = self.real_layout();
+        let is_plain_read = layout.is_in_workspace(real.path) && !real.access.writes();
+        let by_rule = self.rule_aliases.get_or_init(|| {
+            let rules = self
+                .judges
+                .each()
+                .flat_map(|judge| judge.path_lists(Access::Write))
+                .flat_map(|(_, rules)| rules);
+            self.aliases(
+                rules
+                    .filter(|rule| !rule.is_exception)
+                    .take(LINKED_RULES)
+                    .map(|rule| rule.fixed_start(layout))
+                    .collect(),
+            )
+        });
+        let in_home =
+            if is_plain_read { &[] } else { *self.home_aliases.get_or_init(|| self.links_in(layout.home)) };
+        let at_top = if real.access.writes() {
+            *self.workspace_aliases.get_or_init(|| self.links_in(layout.workspace))
+        } else {
+            &[]
+        };
+        by_rule.iter().chain(in_home).chain(at_top).find_map(|&(leads_to, name)| {
+            let path = &[name, path::below(real.path, leads_to)?].concat();
+            self.judges.objection(&|judge| judge.objection(&Target { path, ..*real }))
+        })
+    }
+
+    fn links_in(&self, folder: &[&str]) -> &'a [Alias<'a>] {
+        let (folder, mut links) = (path::join(folder, self.around.arena), Vec::new());
+        let mut note =
+            |name: &str, kind| links.extend((kind == FileKind::Link).then(|| [folder, "/", name].concat()));
+        self.around.disk.inspect(|disk| _ = disk.list(folder, &mut note));
+        links.truncate(LINKED_RULES);
+        self.aliases(links)
+    }
+
+    fn aliases(&self, paths: Vec<String>) -> &'a [Alias<'a>] {
+        let (arena, workspace) = (self.around.arena, self.real_layout().workspace);
+        let alias = |path: &String| {
+            let path = &*arena.alloc_str(path);
+            let (real, name) = (self.around.disk?.resolve(path)?.components, path::resolve("", path, arena));
+            // A link to the workspace or above it is only a short cut.
+            (real != name && path::below(workspace, real).is_none()).then_some((real, name))
+        };
+        ArenaVec::from_iter_in(paths.iter().filter_map(alias), arena).into_bump_slice()
+    }
+
+    /// The places of the request with their links followed.
+    pub fn real_layout(&self) -> &Layout<'a> {
+        self.real_layout.get_or_init(|| {
+            let Surroundings { layout, arena, disk, .. } = *self.around;
+            let real = |place: &'a [&'a str]| {
+                disk.and_then(|disk| disk.resolve(path::join(place, arena)))
+                    .map_or(place, |found| found.components)
+            };
+            // The agent can put a link in place of its own notes.
+            let is_trusted = |kind| matches!(kind, PlaceKind::Private | PlaceKind::Protected);
+            let special = layout
+                .special
+                .iter()
+                .map(|&(place, kind)| (if is_trusted(kind) { real(place) } else { place }, kind));
+            Layout {
+                workspace: real(layout.workspace),
+                home: real(layout.home),
+                temps: arena.alloc_slice_fill_iter(layout.temps.iter().map(|temp| real(temp))),
+                special: arena.alloc_slice_fill_iter(special),
+            }
+        })
+    }
+
+    pub fn on_walk_budget<T>(&self, work: impl FnOnce() -> T) -> T {
+        self.around.budget.lent_from(&self.walk_budget, work)
+    }
+
+    /// The outcome where what a use reaches cannot be told.
+    pub fn unknown(&self, one: Use<'a>, cause: &'static str) -> Verdict<'a> {
+        if one.file.access == Access::Argument {
+            return self.argument(one.of(hole::text::STAR));
+        }
+        let target = Target { is_named: false, ..one.target(&[], &self.around.layout) };
+        self.judges.objection(&|judge| judge.unknown_reach(&target, cause)).unwrap_or(Verdict::NOTHING_FOUND)
+    }
+
+    pub fn repository(&self, directories: &[&'a str], origin: Origin<'a>) -> Verdict<'a> {
+        let bare_top = |directory: &&'a str| match self.around.disk {
+            Some(disk) => disk
+                .repository(directory)
+                .filter(|repository| repository.is_bare)
+                .map(|repository| repository.top),
+            None => Some(*directory).filter(|directory| {
+                path::components(directory).any(|name| name.len() > 4 && name.ends_with(".git"))
+            }),
+        };
+        strictest(directories.iter().filter_map(bare_top).filter_map(|top| {
+            let one =
+                Use { file: FileUse::new("config", Access::Write), directory: top, origin, is_named: true };
+            let config = one.target(path::resolve(top, "config", self.around.arena), self.real_layout());
+            self.judges.objection(&|judge| judge.bare_repository(&config))
+        }))
+    }
+}

@@ -1,0 +1,486 @@
+//! Uses that take in many files: walks, found names, copies, patches and archives.
+
+use super::files::{Inspector, Use, strictest};
+use crate::action::{Access, Changes, Extent, FileUse, Finder, Printed, Search, Source};
+use crate::decision::{Advice, Outcome, Verdict, Why};
+use crate::disk::{FileKind, Probe, Reached, Walk, archive};
+use crate::limits::{ARCHIVE_BYTES, LEFT_OUT_NAMES, TOO_MANY_FILES};
+use crate::paths::{Name, glob, path, protected};
+use crate::policy::judge::Target;
+use crate::programs::patch;
+use crate::text::Slices;
+use crate::value::{self, hole};
+use crate::valves::Valve;
+
+const CHANGED: &str = "an earlier part of the command may have changed the folder";
+
+/// What a walk came to.
+struct Findings<'a> {
+    /// The strictest verdict among the files that cannot be left out.
+    verdict: Verdict<'a>,
+    /// The same for the guarded files.
+    guarded: Option<Verdict<'a>>,
+    /// Lines of `.gitignore` that leave those out.
+    names: Vec<String>,
+    unknown: Option<&'static str>,
+}
+
+/// Where a walk starts, under both of its names.
+#[derive(Clone, Copy)]
+struct Root<'a> {
+    named: &'a [&'a str],
+    real: &'a [&'a str],
+}
+
+impl<'a> Inspector<'a> {
+    /// A path that is walked if it is a folder.
+    pub(super) fn folder(&self, one: Use<'a>, search: &'a Search<'a>) -> Verdict<'a> {
+        let access = one.file.access;
+        let Some(disk) = self.around.disk else { return self.guess_folder(one, search) };
+        let root = disk.resolve(path::absolute(one.directory, one.file.path, self.around.arena));
+        let own = match root.map(|root| root.kind) {
+            None | Some(FileKind::File | FileKind::Other) => return self.single(one),
+            Some(FileKind::Missing) if is_surely_no_folder(&one, search) => return self.single(one),
+            Some(FileKind::Directory) if !access.writes() => self.folder_itself(one),
+            _ => self.guess_folder(one, search),
+        };
+        if own.outcome == Outcome::Deny {
+            return own;
+        }
+        let reached =
+            Use { is_named: self.can_rewrite && search.exclusion.is_some() && !access.writes(), ..one };
+        let root = self.root(disk, one.directory, one.file.path);
+        let judge = |entry: &Reached| match entry.kind {
+            FileKind::Directory => Verdict::NOTHING_FOUND,
+            FileKind::Link if !search.follows_links && access != Access::Name => Verdict::NOTHING_FOUND,
+            _ => self.entry(reached, root, entry),
+        };
+        own.or_stricter(self.walk(reached, one, search, one.file.changes, &judge))
+    }
+
+    /// A folder that is about to be walked must be one that may be listed, and no guarded one.
+    fn folder_itself(&self, one: Use<'a>) -> Verdict<'a> {
+        let as_folder = Use { file: FileUse { is_folder: true, ..one.file }, ..one };
+        let listing = self.single(as_folder.with(Access::Name, Extent::Itself));
+        listing.or_stricter(self.by_name(as_folder).unwrap_or(listing))
+    }
+
+    fn root(&self, disk: &Probe<'a>, directory: &'a str, text: &'a str) -> Root<'a> {
+        let named = path::resolve(directory, text, self.around.arena);
+        let real = disk.resolve(path::absolute(directory, text, self.around.arena));
+        Root { named, real: real.map_or(named, |real| real.components) }
+    }
+
+    /// Judges an entry without asking the disk again, unless it is behind a link.
+    fn entry(&self, one: Use<'a>, root: Root<'a>, entry: &Reached) -> Verdict<'a> {
+        if entry.is_linked && one.file.access != Access::Name {
+            return self.single(
+                one.of(self.around.arena.alloc_str(entry.printed)).with(one.file.access, Extent::Itself),
+            );
+        }
+        let (named, real) = (
+            [root.named, entry.below].concat(),
+            (root.named != root.real).then(|| [root.real, entry.below].concat()),
+        );
+        let target = Target {
+            is_folder: entry.kind == FileKind::Directory,
+            takes_contents: false,
+            may_be_new: false,
+            ..one.target(&named, &self.around.layout)
+        };
+        self.judge(
+            one,
+            &target,
+            &Target { path: real.as_ref().unwrap_or(&named), layout: self.real_layout(), ..target },
+            false,
+        )
+    }
+
+    /// Walks from `start`, and leaves guarded files out of the search where that can be done.
+    fn walk(
+        &self,
+        one: Use<'a>,
+        start: Use<'a>,
+        search: &Search<'a>,
+        changes: Changes,
+        judge: &dyn Fn(&Reached) -> Verdict<'a>,
+    ) -> Verdict<'a> {
+        let Some(disk) = self.around.disk else { return Verdict::NOTHING_FOUND };
+        let mut findings =
+            Findings { verdict: Verdict::NOTHING_FOUND, guarded: None, names: Vec::new(), unknown: None };
+        let mut visit = |entry: &Reached| {
+            self.note(&mut findings, start, entry, judge(entry));
+            findings.verdict.outcome != Outcome::Deny && findings.names.len() <= LEFT_OUT_NAMES
+        };
+        let (directory, budget) = (start.directory, self.around.budget);
+        let walked = self.on_walk_budget(|| {
+            Walk { disk, search, directory, budget, visit: &mut visit }.run(start.file.path)
+        });
+        let is_cut_short = self.walk_budget.is_spent() || findings.names.len() > LEFT_OUT_NAMES;
+        findings.unknown = walked
+            .err()
+            .or(is_cut_short.then_some(TOO_MANY_FILES))
+            .or((changes == Changes::Unknown && search.depth > 0).then_some(CHANGED));
+        let unknown = findings
+            .unknown
+            .map(|cause| self.unknown_unless_named(one, cause))
+            .filter(|verdict| verdict.outcome != Outcome::Allow);
+        let Some(objection) = findings.guarded.into_iter().chain(unknown).reduce(Verdict::or_stricter) else {
+            return findings.verdict;
+        };
+        // A name cannot keep a walk from a link that it has not seen, nor from a whole place.
+        let may_leave_out = unknown.is_none()
+            || !search.follows_links
+                && self
+                    .guess_places(start, search)
+                    .is_none_or(|verdict| verdict.valve != Some(Valve::ReadPaths));
+        if unknown.is_some() {
+            findings.names.truncate(if is_cut_short { 0 } else { LEFT_OUT_NAMES });
+            findings.names.extend(self.guarded_names(one, start));
+        }
+        findings.verdict.or_stricter(self.leave_out(objection, search, findings.names, may_leave_out))
+    }
+
+    /// Where the call can be changed, guarded names are left out under `ALLOW_SHELL` too, since that costs nothing.
+    fn unknown_unless_named(&self, one: Use<'a>, cause: &'static str) -> Verdict<'a> {
+        let target = one.target(&[], &self.around.layout);
+        let verdict = self.judges.objection(&|judge| judge.unknown_reach(&target, cause));
+        if one.file.access == Access::Argument {
+            self.unknown(one, cause)
+        } else {
+            verdict.unwrap_or(Verdict::NOTHING_FOUND)
+        }
+    }
+
+    fn note(&self, findings: &mut Findings<'a>, start: Use<'a>, entry: &Reached, verdict: Verdict<'a>) {
+        if verdict.outcome == Outcome::Allow {
+            findings.verdict = findings.verdict.or_stricter(verdict);
+            return;
+        }
+        let shown = || {
+            &*self
+                .around
+                .arena
+                .alloc_str(crate::paths::filter::Entry::new(entry.printed, start.directory, false).relative)
+        };
+        let is_guarded = matches!(
+            verdict.why,
+            Why::Credential | Why::Private | Why::Listed | Why::Protected | Why::TakenAway
+        );
+        if !is_guarded || entry.below.is_empty() {
+            if verdict.outcome > findings.verdict.outcome {
+                findings.verdict = verdict.reaching(shown());
+            }
+            return;
+        }
+        if findings.guarded.is_none_or(|known| verdict.outcome > known.outcome) {
+            findings.guarded = Some(verdict.reaching(shown()));
+        }
+        let is_left_out = |line: &String| {
+            line.strip_suffix('/').is_some_and(|name| entry.below.iter().any(|own| glob::escape(own) == name))
+        };
+        if !findings.names.iter().any(is_left_out) {
+            let line = self.outermost_guarded(start, entry);
+            findings.names.extend((!findings.names.contains(&line)).then_some(line));
+        }
+    }
+
+    /// The name of the entry, or of the guarded folder that it lies in.
+    fn outermost_guarded(&self, start: Use<'a>, entry: &Reached) -> String {
+        let (layout, mut path) = (
+            &self.around.layout,
+            path::resolve(start.directory, start.file.path, self.around.arena).to_vec(),
+        );
+        for (at, &name) in entry.below.iter().enumerate() {
+            path.push(name);
+            let is_last = at + 1 == entry.below.len();
+            let folder = Target {
+                is_folder: true,
+                takes_contents: false,
+                is_named: true,
+                ..start.target(&path, layout)
+            };
+            if is_last || self.judges.objection(&|judge| judge.objection(&folder)).is_some() {
+                return glob::escape(name)
+                    + if is_last && entry.kind != FileKind::Directory { "" } else { "/" };
+            }
+        }
+        String::new()
+    }
+
+    fn leave_out(
+        &self,
+        objection: Verdict<'a>,
+        search: &Search<'a>,
+        names: Vec<String>,
+        is_enough: bool,
+    ) -> Verdict<'a> {
+        let Some(exclusion) = search.exclusion.filter(|_| is_enough) else {
+            let names = Some(names.join(", ")).filter(|_| objection.reached.is_some() && names.len() <= 8);
+            return objection
+                .advising(Advice::LeaveOut(self.around.arena.alloc_str(&names.unwrap_or_default())));
+        };
+        let names = exclusion.missing(names);
+        match () {
+            () if names.is_empty() && exclusion.hashes.is_empty() => Verdict::NOTHING_FOUND,
+            () if self.can_rewrite && exclusion.has_place() => {
+                self.rewriter.borrow_mut().leave_out(exclusion, names, objection.reached);
+                Verdict::new(Outcome::Allow, Why::LeftOut, objection.valve)
+            }
+            () => objection.advising(Advice::Add(self.around.arena.alloc_str(&exclusion.words(&names)))),
+        }
+    }
+
+    /// A word that holds names which a program finds.
+    pub(super) fn found(&self, one: Use<'a>, finder: &'a Finder<'a>) -> Verdict<'a> {
+        let starts = finder
+            .directories
+            .iter()
+            .flat_map(|directory| finder.roots.iter().map(move |root| (*directory, *root)));
+        strictest(starts.map(|(directory, root)| {
+            self.around.budget.spend(256);
+            let start = Use { directory, ..one.of(root) };
+            let is_only_glob = hole::has(root, hole::is_glob)
+                && !root.contains(|one| hole::is_hole(one) && !hole::is_glob(one));
+            match self.around.disk {
+                _ if finder.search.depth == 0 && finder.prints == Printed::WithRoot => {
+                    self.word(self.filled(one, root))
+                }
+                None => self.guess_found(one, start, finder),
+                Some(disk) if is_only_glob => match self
+                    .on_walk_budget(|| disk.expand(directory, &glob::escape(root), self.around.budget))
+                {
+                    Some(roots) => strictest(
+                        roots.iter().map(|root| self.found_under(disk, one, start.of(root), finder)),
+                    ),
+                    None => self.unknown(one, TOO_MANY_FILES),
+                },
+                Some(disk) => self.found_under(disk, one, start, finder),
+            }
+        }))
+    }
+
+    /// The use with a name in place of its hole for found names.
+    pub(super) fn filled(&self, one: Use<'a>, name: &str) -> Use<'a> {
+        let fill = |text: &str| &*self.around.arena.alloc_str(&text.replace(hole::is_found, name));
+        let extent = match one.file.extent {
+            Extent::Copy { to, is_into_folder, is_recursive } => {
+                Extent::Copy { to: fill(to), is_into_folder, is_recursive }
+            }
+            extent => extent,
+        };
+        one.of(fill(one.file.path)).with(one.file.access, extent)
+    }
+
+    fn found_under(
+        &self,
+        disk: &Probe<'a>,
+        one: Use<'a>,
+        start: Use<'a>,
+        finder: &'a Finder<'a>,
+    ) -> Verdict<'a> {
+        let (one, root) = (Use { is_named: false, ..one }, self.root(disk, start.directory, start.file.path));
+        let is_same_path = hole::is_alone(one.file.path)
+            && one.directory == start.directory
+            && matches!(one.file.extent, Extent::Itself);
+        let judge = |entry: &Reached| {
+            let is_plain = entry.kind == FileKind::File
+                && !entry.printed.bytes().any(|byte| b" \t\n*?['\"\\".contains(&byte));
+            let below = || self.around.arena.alloc_str(&entry.below.join("/"));
+            let name = match finder.prints {
+                Printed::WithRoot if is_same_path && is_plain && one.file.access != Access::Argument => {
+                    return self.entry(one, root, entry);
+                }
+                Printed::BelowRoot
+                    if entry.below.is_empty()
+                        && entry.kind == FileKind::Directory
+                        && finder.roots.len() == 1 =>
+                {
+                    return Verdict::NOTHING_FOUND;
+                }
+                // Only `find` prints folders.
+                _ if entry.kind == FileKind::Directory && finder.search.exclusion.is_some() => {
+                    return Verdict::NOTHING_FOUND;
+                }
+                Printed::BelowRoot if !entry.below.is_empty() => entry.printed.base_name(),
+                Printed::BelowDirectory if !is_same_path => below(),
+                _ => entry.printed,
+            };
+            let filled = self.filled(one, name);
+            self.name(
+                Use {
+                    file: FileUse { finder: Some(finder), changes: Changes::None, ..filled.file },
+                    ..filled
+                },
+                filled.file.path,
+            )
+        };
+        // What git prints from its history matters only if it is on the disk now, where git mostly tracks it.
+        let source =
+            if finder.search.source == Source::GitHistory { Source::GitIndex } else { finder.search.source };
+        let is_stale = finder.changes == Changes::Unknown
+            || finder.changes == Changes::Known && one.file.access == Access::Argument;
+        let guess = if is_stale || hole::within(start.file.path) {
+            self.guess_found(one, start, finder)
+        } else {
+            Verdict::NOTHING_FOUND
+        };
+        let changes = if one.file.access.writes() { Changes::None } else { finder.changes };
+        guess.or_stricter(self.walk(one, start, &Search { source, ..finder.search }, changes, &judge))
+    }
+
+    /// What lists have against the files in a folder that is removed, and a repository of its own.
+    pub(super) fn removed_folder(&self, one: Use<'a>, real: &'a [&'a str]) -> Verdict<'a> {
+        let (Some(disk), layout) = (self.around.disk, self.real_layout()) else {
+            return Verdict::NOTHING_FOUND;
+        };
+        let folder = path::join(real, self.around.arena);
+        let repository =
+            one.of(path::absolute(folder, ".git", self.around.arena)).with(Access::Write, Extent::Itself);
+        let is_repository =
+            layout.is_in_workspace(real) && disk.kind(repository.file.path) == FileKind::Directory;
+        let own = is_repository
+            .then(|| self.by_name(repository))
+            .flatten()
+            .map_or(Verdict::NOTHING_FOUND, |verdict| verdict.reaching(".git"));
+        if !self.judges.each().any(|judge| judge.has_path_lists(Access::Remove)) {
+            return own;
+        }
+        let judge = |entry: &Reached| {
+            let path = &[real, entry.below].concat();
+            let target = Target { takes_contents: false, ..one.target(path, layout) };
+            let permission = || self.judges.verdict(&|judge| judge.permission(&target, one.file.writer));
+            self.judges.objection(&|judge| judge.listed(&target)).unwrap_or_else(permission)
+        };
+        own.or_stricter(self.walk(one, one.of(folder), &Search::EVERYTHING, Changes::None, &judge))
+    }
+
+    /// What `cp`, `mv` or `ln` writes for one source.
+    pub(super) fn copy(
+        &self,
+        source: Use<'a>,
+        to: &'a str,
+        is_into_folder: bool,
+        is_recursive: bool,
+    ) -> Verdict<'a> {
+        let (arena, disk) = (self.around.arena, self.around.disk);
+        let kind = |path: &'a str| {
+            Some(disk?.resolve(path::absolute(source.directory, path, arena))?.kind)
+                .filter(|kind| *kind != FileKind::Unknown)
+        };
+        let name = source.file.path.trim_end_matches('/').base_name();
+        let inside = &*arena.alloc_str(&[to, "/", if name == ".." { "." } else { name }].concat());
+        let is_folder = is_recursive
+            && kind(source.file.path).map_or(!path::has_extension(name), |kind| kind != FileKind::File);
+        // Unless the disk tells, a destination may be a folder or the new name.
+        let destinations = match kind(to) {
+            _ if is_into_folder || matches!(to.base_name(), "." | "..") => [Some(inside), None],
+            Some(FileKind::Directory) => [Some(inside), Some(to).filter(|_| is_folder)],
+            Some(kind) if kind != FileKind::Missing || source.file.changes == Changes::None => {
+                [Some(to), None]
+            }
+            _ => [Some(to), Some(inside).filter(|_| !path::has_extension(to.base_name()))],
+        };
+        let is_renamed = |path: &str| path.len() == to.len() && destinations.iter().all(Option::is_some);
+        strictest(destinations.into_iter().flatten().map(|path| {
+            let file = FileUse {
+                is_folder: is_folder || is_renamed(path),
+                extent: Extent::Itself,
+                ..source.of(path).file
+            };
+            let destination = Use { file, ..source };
+            match disk.filter(|_| kind(source.file.path) == Some(FileKind::Directory) && is_recursive) {
+                // `cp -T` would put the folder's files into the destination itself, which only guards mind.
+                Some(_) if is_renamed(path) => self.by_name(destination).unwrap_or(Verdict::NOTHING_FOUND),
+                Some(disk) => {
+                    self.single(destination).or_stricter(self.copied_files(disk, source, destination))
+                }
+                None if is_folder && !is_renamed(path) => self.guess_filled_folder(destination),
+                None => self.single(destination),
+            }
+        }))
+    }
+
+    fn copied_files(&self, disk: &Probe<'a>, source: Use<'a>, destination: Use<'a>) -> Verdict<'a> {
+        let (arena, root) =
+            (self.around.arena, self.root(disk, destination.directory, destination.file.path));
+        let exists = disk.kind(path::join(root.real, arena)) != FileKind::Missing;
+        let one =
+            Use { file: FileUse { is_folder: false, ..destination.file }, is_named: false, ..destination };
+        let judge = |entry: &Reached| {
+            let printed = &[destination.file.path, "/", &entry.below.join("/")].concat();
+            let verdict = self.entry(
+                one,
+                root,
+                &Reached { printed, is_linked: exists && !entry.below.is_empty(), ..*entry },
+            );
+            // A copy of a protected file is no more in force than the original was.
+            let from = &[path::resolve(source.directory, source.file.path, arena), entry.below].concat();
+            let was_protected = || {
+                protected::find(
+                    Name { components: from, is_folder: false, matches_dot_files: false },
+                    &self.around.layout,
+                )
+                .is_some()
+            };
+            let is_scratch = !exists
+                && !self.real_layout().is_in_workspace(root.real)
+                && self.real_layout().is_in_temp(root.real);
+            if matches!(verdict.why, Why::Protected) && is_scratch && was_protected() {
+                Verdict::NOTHING_FOUND
+            } else {
+                verdict
+            }
+        };
+        self.walk(one, source, &Search::EVERYTHING, Changes::None, &judge)
+    }
+
+    /// What a patch or an archive on the disk writes.
+    pub(super) fn unpack(&self, one: Use<'a>) -> Verdict<'a> {
+        let (arena, into) = (self.around.arena, one.of(".").with(Access::Write, Extent::Itself));
+        let into = Use { file: FileUse { is_folder: true, ..into.file }, ..into };
+        let Some(disk) = self.around.disk else {
+            return if matches!(one.file.extent, Extent::Patch { .. }) {
+                self.single(into)
+            } else {
+                self.guess_filled_folder(into)
+            };
+        };
+        let content = disk.read(path::absolute(one.directory, one.file.path, arena), ARCHIVE_BYTES);
+        let names = content.and_then(|content| match one.file.extent {
+            Extent::Patch { strip } => Some(
+                patch::files(&String::from_utf8_lossy(&content), strip)?
+                    .into_iter()
+                    .map(String::from)
+                    .collect(),
+            ),
+            Extent::Archive { strip } => Some(
+                archive::names(&content)?
+                    .iter()
+                    .filter_map(|name| name.splitn(strip + 1, '/').nth(strip))
+                    .map(String::from)
+                    .collect::<Vec<_>>(),
+            ),
+            _ => None,
+        });
+        let write = |name: &String| {
+            let path = value::from_input(arena.alloc_str(name), arena);
+            let file = FileUse { is_folder: name.ends_with('/'), ..into.of(path).file };
+            self.single(Use { file, is_named: false, ..into }).reaching(path)
+        };
+        let verdict = names.map(|names| {
+            self.on_walk_budget(|| strictest(names.iter().filter(|name| !name.is_empty()).map(write)))
+        });
+        verdict
+            .filter(|_| !self.walk_budget.is_spent())
+            .unwrap_or_else(|| self.unknown(into, "the files that it holds cannot be told"))
+    }
+}
+
+/// Whether a path that does not exist yet will be no folder to walk either.
+fn is_surely_no_folder(one: &Use, search: &Search) -> bool {
+    let is_unchanged = one.file.changes != Changes::Unknown && search.source == Source::Folder;
+    is_unchanged
+        || path::has_extension(one.file.path.base_name())
+        || one.file.access.writes() && search.source == Source::Folder
+}

@@ -1,0 +1,157 @@
+//! A list of guarded names, and the one matcher for such lists.
+//!
+//! An entry is written as in `.gitignore`, and matches at any depth unless it starts with `/`. One that ends in `/`
+//! is a folder with all that it holds, and any other is a file. A `!` entry takes names away from the entries
+//! before it. Letter case never counts.
+
+use super::glob::Glob;
+use crate::text::Slices;
+use crate::value::hole;
+use std::ops::Range;
+
+/// One bit for each entry.
+type Entries = u128;
+
+/// Folders that hold other people's code, where a name says nothing about this project.
+const DEPENDENCIES: &str =
+    "node_modules site-packages dist-packages .venv venv .tox .nox vendor bower_components Pods";
+/// Words that give a glob's aim away, however little of a name they are.
+const TELLING: &[&str] = &["env", "secret", "cred", "pass", "id_", "rsa", ".db", "mrc", "trc", "token"];
+/// No file has a longer name, so a longer glob is not worth the work of matching.
+const LONGEST_NAME: usize = 1024;
+
+pub fn is_dependency_folder(name: &str) -> bool {
+    DEPENDENCIES.lists(name)
+}
+
+/// A path, with what is known about how it is meant.
+#[derive(Clone, Copy)]
+pub struct Name<'p> {
+    pub components: &'p [&'p str],
+    pub is_folder: bool,
+    /// Its `*` matches a leading dot, as a program's own glob does and the shell's does not.
+    pub matches_dot_files: bool,
+}
+
+pub struct NameList {
+    entries: &'static [&'static str],
+    /// For each ASCII character, the entries whose last segment may start with it, and may end with it.
+    by_first: [Entries; 128],
+    by_last: [Entries; 128],
+    folders: Entries,
+    exceptions: Entries,
+}
+
+fn segments(entry: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
+    entry.trim_start_matches('!').trim_matches('/').split('/')
+}
+
+fn glob(segment: &str) -> Glob<'_> {
+    Glob::new(segment).ignoring_case(true)
+}
+
+impl NameList {
+    pub fn new<const COUNT: usize>(entries: &'static [&'static str; COUNT]) -> Self {
+        const { assert!(COUNT <= Entries::BITS as usize) };
+        let mut list = Self { entries, by_first: [0; 128], by_last: [0; 128], folders: 0, exceptions: 0 };
+        for (index, entry) in entries.iter().enumerate() {
+            let (bit, name) = (1 << index, segments(entry).next_back().unwrap_or_default());
+            let ends = [(&mut list.by_first, name.byte(0)), (&mut list.by_last, name.byte(name.len() - 1))];
+            for (table, letter) in ends {
+                let slots = if letter == b'*' {
+                    0..128
+                } else {
+                    letter.to_ascii_lowercase()..letter.to_ascii_lowercase() + 1
+                };
+                table
+                    .iter_mut()
+                    .take(slots.end.into())
+                    .skip(slots.start.into())
+                    .for_each(|slot| *slot |= bit);
+            }
+            list.folders |= if entry.ends_with('/') { bit } else { 0 };
+            list.exceptions |= if entry.starts_with('!') { bit } else { 0 };
+        }
+        list
+    }
+
+    /// All entries that guard something.
+    pub fn entries(&self) -> impl Iterator<Item = &'static str> + use<> {
+        self.entries.iter().copied().filter(|entry| !entry.starts_with('!'))
+    }
+
+    fn candidates(&self, name: &str) -> Entries {
+        let by = |table: &[Entries; 128], letter: u8| {
+            table.get(usize::from(letter.to_ascii_lowercase())).copied().unwrap_or(Entries::MAX)
+        };
+        by(&self.by_first, name.byte(0)) & by(&self.by_last, name.byte(name.len().saturating_sub(1)))
+    }
+
+    fn each(&self, mut bits: Entries) -> impl Iterator<Item = (u32, &'static str)> + use<> {
+        let entries = self.entries;
+        std::iter::from_fn(move || {
+            let index = bits.trailing_zeros();
+            bits &= bits.wrapping_sub(1);
+            Some((index, *entries.get(index as usize)?))
+        })
+    }
+
+    /// The outermost components that an entry matches or, where they have holes, aims at.
+    pub fn find(&self, name: Name) -> Option<Range<usize>> {
+        name.components.iter().enumerate().find_map(|(at, &component)| {
+            let is_last = at + 1 == name.components.len();
+            let candidates = self.candidates(component);
+            let kinds = if is_last && !name.is_folder { Entries::MAX } else { self.folders };
+            let path = name.components.get(..=at)?;
+            self.each(candidates & kinds & !self.exceptions).find_map(|(index, entry)| {
+                let length = matched_length(entry, path, name.matches_dot_files)?;
+                // A glob such as `*env*.py` is after what an exception names, wherever that stands in the list.
+                let later = if hole::within(component) { Entries::MAX } else { Entries::MAX << index };
+                let mut exceptions = self.each(candidates & self.exceptions & later);
+                let is_excepted = exceptions.any(|(_, exception)| glob(exception.after(1)).covers(component));
+                (!is_excepted).then_some(at + 1 - length..at + 1)
+            })
+        })
+    }
+}
+
+/// How many of the path's last components the entry matches.
+fn matched_length(entry: &str, path: &[&str], matches_dot_files: bool) -> Option<usize> {
+    let (name, folders) = path.split_last()?;
+    let last = segments(entry).next_back()?;
+    // A folder that the command makes up may be any, so the last name has to tell by itself.
+    if folders.iter().any(|folder| hole::has(folder, |one| one == hole::ANY)) {
+        return (last != "*" && may_match(last, name, matches_dot_files) && aims_at(last, name)).then_some(1);
+    }
+    let (length, is_absolute) = (segments(entry).count(), entry.starts_with('/'));
+    let names =
+        path.get(path.len().checked_sub(length)?..).filter(|_| !is_absolute || length == path.len())?;
+    let pairs = || segments(entry).zip(names.iter().copied());
+    let is_aimed = |(segment, name)| aims_at(segment, name);
+    let matches = pairs().all(|(segment, name)| may_match(segment, name, matches_dot_files))
+        && if is_absolute {
+            !names.iter().any(|name| hole::has(name, hole::is_unbounded))
+                || pairs().last().is_some_and(is_aimed)
+        } else {
+            pairs().next().is_some_and(is_aimed)
+        };
+    matches.then_some(length)
+}
+
+fn may_match(segment: &str, name: &str, matches_dot_files: bool) -> bool {
+    let misses_dot = segment.starts_with('.') && name.starts_with(hole::is_glob) && !matches_dot_files;
+    !misses_dot && (name.len() > LONGEST_NAME || glob(segment).overlaps(name))
+}
+
+/// Whether a name that may match the segment is after it. `*test*` matches `.env.test`, but is not.
+fn aims_at(segment: &str, name: &str) -> bool {
+    if !hole::within(name) || name.len() > LONGEST_NAME {
+        return true;
+    } else if name.contains(hole::ANY) {
+        return glob(segment.trim_end_matches('*')).overlaps(name);
+    }
+    let letters = glob(segment).flatten().count();
+    let shared = glob(segment).shared_letters(name).unwrap_or(0);
+    let is_telling = shared >= 3 && TELLING.iter().any(|word| segment.contains(word) && name.contains(word));
+    2 * shared > letters || is_telling || name.starts_with('.') && segment.starts_with('.')
+}

@@ -1,0 +1,84 @@
+//! The files through which a write becomes running code or a wider permission.
+
+use super::names::{Name, NameList, is_dependency_folder};
+use super::{Layout, path};
+use crate::text::Slices;
+use crate::value::hole;
+use std::sync::LazyLock;
+
+#[rustfmt::skip]
+static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
+    // Version control. A file named `HEAD` can make any folder a repository.
+    ".git/", ".hg/", ".gitconfig", ".gitmodules", ".config/git/", "/etc/gitconfig", "HEAD",
+    // Git hooks
+    ".husky/", ".githooks/", ".git-hooks/", ".lefthook/", "lefthook*.y*ml", ".lefthook*.y*ml", ".pre-commit-config.y*ml",
+    // Agents
+    ".github/hooks/", ".github/lsp.json", ".github/mcp.json", ".github/copilot/", ".github/copilot-instructions.md",
+    ".github/instructions/", ".github/agents/", ".github/skills/", ".github/prompts/", ".github/extensions/",
+    ".claude/", ".claude.json", ".copilot/", ".codex/", ".gemini/", ".cursor/", ".windsurf/", ".continue/", ".agents/",
+    ".opencode/", "opencode.json*", ".aider.conf.yml", ".mcp.json", ".cursorrules", ".windsurfrules", ".clinerules/",
+    "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md",
+    // Editors
+    ".vscode/tasks.json", ".vscode/settings.json", ".vscode/launch.json", ".vscode/mcp.json", "*.code-workspace",
+    ".idea/", ".zed/", ".devcontainer/", ".devcontainer.json", ".vimrc", ".exrc", ".nvim.lua", ".config/nvim/",
+    ".dir-locals.el",
+    // Continuous integration
+    ".github/workflows/", ".github/actions/", ".gitlab-ci.y*ml", ".gitlab/ci/", ".circleci/", ".buildkite/",
+    ".gitea/workflows/", ".forgejo/workflows/", ".woodpecker/", ".woodpecker.y*ml", ".travis.yml", ".drone.yml",
+    "Jenkinsfile", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "cloudbuild.y*ml", "appveyor.yml",
+    // What a shell or a login starts
+    ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
+    ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".envrc", ".config/fish/", ".config/autostart/",
+    ".config/systemd/", "Library/LaunchAgents/", "/etc/profile", "/etc/profile.d/", "/etc/bash.bashrc", "/etc/zsh/",
+    "/etc/environment", "/etc/ld.so.preload", "/etc/cron*/", "/etc/sudoers*/", "/etc/systemd/", "/var/spool/cron/",
+]));
+
+/// Folders that a build makes again, with whatever it copies there.
+const BUILD_OUTPUT: &str =
+    "target dist build out .next .nuxt .output .turbo .cache coverage __pycache__ .terraform";
+
+/// The components that make a path a protected one.
+pub fn find<'p>(name: Name<'p>, layout: &Layout) -> Option<&'p [&'p str]> {
+    let components = layout.own_part(name.components);
+    let found = FILES.find(Name { components, ..name })?;
+    let is_generated = |folder: &&str| is_dependency_folder(folder) || BUILD_OUTPUT.lists(folder);
+    let is_inside = layout.is_in_workspace(name.components);
+    let is_exempt = is_inside && components.iter().take(found.start).any(is_generated);
+    // An entry from the root is no entry from the top of the workspace.
+    let is_own_etc = is_inside && matches!(components.get(found.start), Some(&("etc" | "var")));
+    components.get(found).filter(|_| !is_exempt && !is_own_etc)
+}
+
+/// Whether the folder is one that protected places lie directly in, such as `.github`.
+pub fn is_parent(folder: &[&str], layout: &Layout) -> bool {
+    let Some((name, above)) = folder.split_last() else { return false };
+    let parents = FILES.entries().filter_map(|entry| entry.trim_end_matches('/').split_once('/'));
+    let mut parents = parents.map(|(parent, _)| parent).filter(|parent| parent.starts_with('.'));
+    let is_at_top = [layout.workspace, layout.home].iter().any(|top| path::below(above, top) == Some(&[]));
+    is_at_top
+        && parents.any(|parent| {
+            super::glob::Glob::of_value(name).ignoring_case(true).covers(parent) && name.starts_with('.')
+        })
+}
+
+/// Whether removing this would take the workspace or the temporary folder, or all that they hold.
+pub fn takes_everything(removed: &[&str], layout: &Layout) -> bool {
+    let is_wildcard = |name: &str| hole::within(name) && name.chars().all(|c| c == '.' || hole::is_hole(c));
+    let folder = match removed {
+        [folder @ .., last] if is_wildcard(last) => folder,
+        _ => removed,
+    };
+    let holds = |top: &&[&str]| {
+        folder.len() <= top.len()
+            && folder
+                .iter()
+                .zip(*top)
+                .all(|(name, own)| super::glob::Glob::of_value(name).ignoring_case(true).covers(own))
+    };
+    [layout.workspace, layout.home].iter().chain(layout.temps).any(holds)
+}
+
+/// Every protected name, as a line of `.gitignore`.
+pub fn globs() -> impl Iterator<Item = &'static str> {
+    FILES.entries()
+}

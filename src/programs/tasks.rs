@@ -1,0 +1,39 @@
+//! What the name of a script or a target says about it.
+
+use crate::text::Slices;
+
+/// Names of work that reaches beyond the project, whatever else the name says.
+const OUTWARD: &str = "deploy deploys redeploy undeploy deployment publish publishing unpublish push upload ship \
+    rollout provision destroy uninstall nuke";
+/// Names of such work, unless the name also says that it only builds or checks.
+const USUALLY_OUTWARD: &str = "release migrate migration migrations rollback install upgrade seed drop wipe purge \
+    reset apply promote sync bump";
+const INWARD: &str = "test tests testing spec check lint verify validate repro reproduce debug demo build assemble \
+    compile bundle status dry generate make create new fix notes preview unit";
+
+/// The words of a name such as `db:migrate`, `publishToMaven` or `deploy-prod.sh`, in small letters.
+fn words(name: &str) -> String {
+    let mut words = String::with_capacity(name.len() + 4);
+    let mut was_small = false;
+    for letter in name.chars() {
+        if letter.is_ascii_uppercase() && was_small {
+            words.push(' ');
+        }
+        words.push(if letter.is_ascii_alphabetic() { letter.to_ascii_lowercase() } else { ' ' });
+        was_small = letter.is_ascii_lowercase();
+    }
+    words
+}
+
+/// Whether the name says that it deploys, publishes, releases, migrates or the like.
+pub fn is_outward(name: &str) -> bool {
+    let words = words(name);
+    let says = |list: &str| words.split_ascii_whitespace().any(|word| list.lists(word));
+    says(OUTWARD) || says(USUALLY_OUTWARD) && !says(INWARD)
+}
+
+/// The same for an argument of the project's own program, which may as well be a file or a test's name.
+pub fn is_outward_verb(argument: &str) -> bool {
+    let is_noun = matches!(argument, "migration" | "migrations" | "deployment" | "sync" | "apply");
+    !argument.contains(['/', '.', '_', ' ', '=']) && !is_noun && is_outward(argument)
+}

@@ -1,0 +1,193 @@
+//! Which switch, if any, approves a program with these arguments.
+
+use super::Site;
+use super::command::row_of;
+use super::search::takes_whole_tree;
+use crate::action::{Approval, Cause, Layer};
+use crate::disk::FileKind;
+use crate::paths::path;
+use crate::programs::{Call, Language, Risk, Role, Row, Tier, Use, system_name, tasks};
+use crate::text::Slices;
+use crate::value::hole;
+
+const UNKNOWN_OPTION: &str = "is an option that the engine does not know";
+const COMPUTED: &str = "is only known at run time";
+const NOT_ROUTINE: &str = "is not routine";
+const OUTWARD: &str = "seems to deploy, publish, release or migrate";
+const OUTSIDE: &str = "is outside the project";
+const INLINE: &str = "is inline code; put it in a file of the project and run that";
+
+struct Assessment<'a, 's> {
+    approval: Approval<'a>,
+    site: &'s Site<'a>,
+}
+
+/// `is_installed` says that the program is one of the project's own.
+pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> Approval<'a> {
+    let mut assessment = Assessment { approval: Approval::of(Tier::Free), site };
+    let (name, is_known) = (layer.name(), layer.calls.first().is_some_and(|call| !call.row.is_unknown()));
+    let is_path = system_name(name).has(b'/');
+    let mut is_own_code = !is_known && (is_installed || is_path && site.is_in_project(name));
+    if is_own_code {
+        assessment.task(name.base_name());
+    } else if is_path && is_known && !site.is_in_project(name) && !is_in_folder_of_programs(name) {
+        assessment.refuse(name, OUTSIDE);
+    } else if is_path {
+        assessment.raise(Tier::Coding);
+    } else if is_known && name.bytes().any(|byte| byte.is_ascii_uppercase()) && Row::find(name).is_none() {
+        assessment.raise(Tier::Pattern);
+    }
+    for call in layer.calls {
+        if is_own_code && call.row.is_unknown() {
+            assessment.own_code(call);
+        } else {
+            assessment.call(call);
+        }
+        is_own_code = call.rest().is_some_and(|rest| matches!(rest.role, Role::Module | Role::ProgramFile));
+    }
+    // A build, a test or a commit somewhere else is not this project's work.
+    let is_project_work =
+        !layer.row().is_fully_known() || layer.calls.iter().any(|call| call.has(Role::Coding));
+    if assessment.approval.tier == Tier::Coding && is_project_work && !works_in_project(layer, site) {
+        assessment.refuse(name, "would run outside the project");
+    }
+    assessment.approval
+}
+
+fn is_in_folder_of_programs(path: &str) -> bool {
+    path.rsplit('/').nth(1).is_some_and(|folder| "bin sbin .bin shims Scripts".lists(folder))
+}
+
+fn works_in_project(layer: &Layer, site: &Site) -> bool {
+    let uses = layer.calls.iter().flat_map(|call| call.uses);
+    let mut directories =
+        uses.filter(|one| matches!(one.role, Role::Directory | Role::LastDirectory)).peekable();
+    let is_moved = directories.peek().is_some();
+    directories.all(|one| site.is_in_project(one.value.text)) && (is_moved || site.is_in_project("."))
+}
+
+impl<'a> Assessment<'a, '_> {
+    fn raise(&mut self, tier: Tier) {
+        self.approval.tier = self.approval.tier.max(tier);
+    }
+
+    fn refuse(&mut self, word: &'a str, text: &'static str) {
+        if self.approval.tier < Tier::Pattern {
+            self.approval.cause = Some(Cause { word, text });
+        }
+        self.raise(Tier::Pattern);
+    }
+
+    fn task(&mut self, name: &'a str) {
+        match name {
+            _ if hole::has(name, hole::is_unbounded) => self.refuse(name, COMPUTED),
+            _ if tasks::is_outward(name) => self.refuse(name, OUTWARD),
+            _ => self.raise(Tier::Coding),
+        }
+    }
+
+    /// The arguments of a program that the project brings, which has no row.
+    fn own_code(&mut self, call: &Call<'a>) {
+        self.raise(Tier::Coding);
+        let is_verb = |word: &&str| tasks::is_outward_verb(word);
+        let options = call.arguments.iter().filter_map(|word| word.text.strip_prefix("--"));
+        let mut words =
+            call.operands().take(2).map(|one| one.value.text).chain(options.filter(|name| !name.has(b'-')));
+        words.find(is_verb).inspect(|word| self.refuse(word, OUTWARD));
+    }
+
+    fn call(&mut self, call: &Call<'a>) {
+        if call.rest().is_none_or(|rest| rest.role != Role::Subcommand) {
+            self.raise(call.row.tier);
+        }
+        if let Some(word) = call.unknown_option {
+            self.refuse(word.text, UNKNOWN_OPTION);
+        }
+        if let Some(word) = call.computed_option {
+            self.computed_option(call, word.typed, word.holds_only_file_names());
+        }
+        call.uses.iter().for_each(|one| self.one(call, one));
+    }
+
+    /// Options that write or run are actions of their own, so only those that change the tier matter here.
+    fn computed_option(&mut self, call: &Call, typed: &'a str, is_file_name: bool) {
+        let has = |wanted: &[Role]| {
+            call.row.options().any(|option| option.roles.iter().any(|role| wanted.contains(role)))
+        };
+        if has(&[Role::Acts, Role::Destroys, Role::Secret]) && !is_file_name {
+            self.refuse(typed, COMPUTED);
+        } else if has(&[Role::Acts, Role::Destroys, Role::Secret, Role::Coding]) {
+            self.raise(Tier::Coding);
+        }
+    }
+
+    fn one(&mut self, call: &Call<'a>, one: &Use<'a>) {
+        let (text, word) = (one.value.text, call.arguments.get(one.start).map_or("", |word| word.text));
+        match one.role {
+            Role::Acts | Role::Destroys => self.refuse(word, NOT_ROUTINE),
+            Role::Coding => self.raise(Tier::Coding),
+            Role::Task => self.task(text),
+            Role::Code if call.row.language == Language::General => self.refuse(one.written, INLINE),
+            Role::RunsInput if call.row.language == Language::General => self.refuse("", INLINE),
+            Role::ProgramFile if matches!(text, "-" | "/dev/stdin" | path::PIPE) => self.refuse("", INLINE),
+            Role::Project | Role::ProgramFile if !self.site.is_in_project(text) => self.refuse(text, OUTSIDE),
+            Role::Project => self.raise(Tier::Coding),
+            Role::ProgramFile => self.task(text.base_name()),
+            Role::Module if row_of(text).is_unknown() => self.task(text.rsplit('.').next().unwrap_or(text)),
+            Role::Pathspec if takes_whole_tree(text, self.site) => {
+                self.refuse(text, "takes in the whole working tree")
+            }
+            Role::Package if !is_available(call, text, self.site) => {
+                self.refuse(text, "is not known to be installed in the project")
+            }
+            Role::Subcommand if is_script_name(call, text) && !self.site.is_in_project(text) => {
+                self.refuse(text, OUTSIDE)
+            }
+            Role::Subcommand if is_script_name(call, text) => self.task(text.base_name()),
+            _ => {}
+        }
+    }
+}
+
+/// Whether a subcommand is the name of one of the project's scripts, as in `pnpm build`.
+pub fn is_script_name(call: &Call, name: &str) -> bool {
+    call.row.subcommand(name).is_some_and(|found| found.is_by_glob && found.row.risk == Risk::RunsProject)
+}
+
+/// Whether the disk shows that the project has this program. `None` if there is no disk to ask.
+pub fn is_installed(call: &Call, name: &str, site: &Site) -> Option<bool> {
+    let disk = site.around.disk?;
+    let has_it = |directory: &&str| {
+        let above =
+            std::iter::successors(Some(*directory), |path| path.rsplit_once('/').map(|(parent, _)| parent));
+        above.take_while(|_| site.around.budget.spend(2000)).any(|folder| {
+            call.row.installed_in.split_ascii_whitespace().any(|programs| {
+                // A scoped package lies beside the folder of programs.
+                let beside = if name.starts_with('@') { "/../" } else { "/" };
+                let path = site.around.concat(&[folder, "/", programs, beside, name]);
+                disk.resolve(path)
+                    .is_some_and(|found| !matches!(found.kind, FileKind::Missing | FileKind::Unknown))
+            })
+        })
+    };
+    let is_plain = !name.contains("..") && (name.starts_with('@') || !name.has(b'/'));
+    Some(is_plain && site.directories.iter().all(has_it))
+}
+
+/// `uv run a.py` runs a script of the project.
+pub fn is_script(name: &str) -> bool {
+    !name.has(b'/') && path::has_extension(name)
+}
+
+/// Whether running this package downloads nothing.
+fn is_available(call: &Call, name: &str, site: &Site) -> bool {
+    let is_path = name.starts_with("./")
+        || name.starts_with('/')
+        || (name.has(b'/') || is_script(name)) && call.row.risk != Risk::Downloads;
+    let is_usual = Row::find(name).is_some();
+    match is_installed(call, name, site) {
+        _ if is_path => true,
+        Some(false) if call.row.risk == Risk::Downloads => false,
+        known => known == Some(true) || is_usual,
+    }
+}

@@ -1,0 +1,135 @@
+//! What a variable means to the program that gets it.
+
+use super::{Process, Script, Shell, Site, fetch};
+use crate::action::{Access, Approval, Effect, FileUse, Layer, Run};
+use crate::paths::glob;
+use crate::programs::variables::{Influence, influence, steers_shell};
+use crate::programs::{Call, Role, Row, Tier, Use};
+use crate::trace::Traced;
+use crate::value::{Argument, hole};
+use crate::web::{self, Location};
+
+/// What a program's row says about a variable.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Interest {
+    Ignores,
+    MayUse,
+    Obeys,
+}
+
+fn interest(program: &Layer, name: &str) -> Interest {
+    let is_system = !crate::programs::system_name(program.name()).contains('/');
+    let is_script = program.calls.iter().any(|call| call.has(Role::ProgramFile) || call.has(Role::Module));
+    match program.calls.iter().rev().find_map(|call| call.row.variables).filter(|_| is_system && !is_script) {
+        Some(globs) if glob::lists(globs, name) => Interest::Obeys,
+        Some(_) => Interest::Ignores,
+        None => Interest::MayUse,
+    }
+}
+
+/// Which switch approves giving a variable to these programs. Without any, it stays for whatever runs later.
+pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Site) -> Tier {
+    let influence = influence(name, value);
+    let interest = programs.iter().map(|program| interest(program, name)).max().unwrap_or(Interest::MayUse);
+    let is_routine = match influence {
+        Influence::Harmless => return Tier::Free,
+        Influence::Evaluated => false,
+        _ if interest == Interest::Ignores && !steers_shell(name, influence) => return Tier::Free,
+        Influence::Unknown => interest != Interest::Obeys,
+        Influence::SearchPath => value.split(':').all(|folder| is_trusted_folder(folder, site)),
+        Influence::Options(program) => are_routine_options(program, value, site),
+        Influence::Output => true,
+        Influence::SteersShell | Influence::LoadsCode | Influence::Command | Influence::Proxy => false,
+    };
+    if is_routine { Tier::Coding } else { Tier::Pattern }
+}
+
+fn is_trusted_folder(folder: &str, site: &Site) -> bool {
+    let is_system =
+        ["/usr/", "/bin", "/opt/"].iter().any(|start| folder.starts_with(start)) && !folder.contains("..");
+    folder == hole::text::INHERITED || is_system && !hole::within(folder) || site.is_in_project(folder)
+}
+
+fn are_routine_options(program: &str, value: &str, site: &Site) -> bool {
+    let mut names = program.split(' ');
+    let first = names.next().and_then(Row::find);
+    let Some(row) =
+        names.try_fold(first.unwrap_or(Row::unknown()), |row, name| Some(row.subcommand(name)?.row))
+    else {
+        return false;
+    };
+    let arena = site.around.arena;
+    let mut words = bumpalo::collections::Vec::new_in(arena);
+    let given = value.split_ascii_whitespace().filter(|word| *word != hole::text::INHERITED);
+    words.extend(given.map(|word| Argument::new(word, word)));
+    let call = Call::new(row, words.into_bump_slice(), 0, &[], arena);
+    let is_routine = |one: &Use| match one.role {
+        _ if one.start == one.end => true,
+        Role::Text | Role::Name | Role::Coding => true,
+        Role::Mention | Role::Read | Role::Project => site.is_in_project(one.value.text),
+        _ => false,
+    };
+    call.is_understood()
+        && !value.contains(['\'', '"', '\\', '`', '$', ';', '|', '&'])
+        && call.uses.iter().all(is_routine)
+}
+
+/// What the value itself makes a program run, fetch or write.
+pub fn variable_effects<'a: 'r, 'r>(
+    shell: &mut dyn Shell<'a, 'r>,
+    name: &str,
+    value: &'a str,
+    programs: &[Layer],
+    typed: &'a str,
+) -> Traced {
+    let is_obeyed = || programs.iter().any(|program| interest(program, name) == Interest::Obeys);
+    match influence(name, value) {
+        Influence::Evaluated => shell.sink().hidden(typed, "bash would evaluate that variable"),
+        Influence::Output => {
+            shell.file(FileUse { is_folder: true, ..FileUse::new(value, Access::Write) }, typed)
+        }
+        Influence::Proxy => match web::location(value, false, false) {
+            Location::Url(url) => {
+                let url = shell.site().around.concat(&[&url]);
+                fetch(shell.sink(), url, typed, None, false).map(drop)
+            }
+            Location::Path | Location::Helper => Ok(()),
+        },
+        Influence::Command => shell.script(Script::screened(value), typed),
+        Influence::Unknown | Influence::LoadsCode if is_obeyed() => {
+            shell.script(Script::screened(value), typed)
+        }
+        _ => Ok(()),
+    }
+}
+
+impl<'a: 'r, 'r> Process<'a, 'r, '_> {
+    /// A `NAME=value` among the arguments, as `make` takes them.
+    pub(super) fn assignment(&mut self, one: &Use<'a>, typed: &'a str) -> Traced {
+        let (name, value) = one.value.text.split_once('=').unwrap_or((one.value.text, ""));
+        let program = self.layers.get(self.layer..=self.layer).unwrap_or_default();
+        // Make puts the value into its recipes, and runs the value of `NAME!=value` at once.
+        let is_code = name.ends_with('!')
+            || value.contains(['`', ';', '|', '&', '>', hole::ANY])
+            || value.contains("$(")
+            || value.contains("${");
+        let name = name.trim_start_matches('.').trim_end_matches([':', '+', '?', '!']);
+        let tier = match variable_approval(name, value, program, &self.shell.site()) {
+            _ if is_code || hole::within(name) || name.contains("SHELL") => Tier::Pattern,
+            // An argument that is not known to do harm is approved with its program.
+            Tier::Free | Tier::Coding => Tier::Free,
+            tier => tier,
+        };
+        if is_code {
+            self.screen(value, typed)?;
+        }
+        variable_effects(self.shell, name, value, program, typed)?;
+        if tier == Tier::Free {
+            return Ok(());
+        }
+        let written_out = Some((self.call.offset + one.start, name));
+        let approval = self.around.arena.alloc(Approval { written_out, ..Approval::of(tier) });
+        let run = Run { approval, ..self.own_run() };
+        self.shell.sink().emit(Effect::Run(run), typed)
+    }
+}

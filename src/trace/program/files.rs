@@ -1,0 +1,249 @@
+//! The files that a program reads and writes.
+
+use super::Process;
+use super::search::{has_revision_path, pathspec};
+use crate::action::{Access, Extent, FileUse};
+use crate::paths::path;
+use crate::programs::{Language, Role, Use, patch};
+use crate::text::Slices;
+use crate::trace::Traced;
+use crate::value::{Argument, hole};
+
+const UNKNOWN_CONTENT: &str = "the files that it writes cannot be told";
+
+/// The word as a glob, if it has brackets and bash takes all of it as it is typed.
+fn typed_glob<'a>(word: &Argument<'a>) -> Option<&'a str> {
+    let is_as_typed = !word.typed.contains(['\'', '"', '\\', '$', '`', '{', '~'])
+        && word.typed.starts_with(hole::known_prefix(word.text))
+        && word.text.contains(hole::is_glob);
+    (word.is_computed && word.typed.has(b'[') && is_as_typed && !word.typed.has(b'=')).then_some(word.typed)
+}
+
+impl<'a: 'r, 'r> Process<'a, 'r, '_> {
+    /// Uses each file that a word names, as `file` says.
+    pub(super) fn operand(&mut self, word: &Argument<'a>, typed: &'a str, file: FileUse<'a>) -> Traced {
+        if word.text.is_empty() || word.text == path::PIPE && word.typed.ends_with(')') {
+            return Ok(());
+        }
+        self.shell
+            .file(FileUse { path: word.text, glob: typed_glob(word), splits: word.splits, ..file }, typed)?;
+        word.split_off_words().map_or(Ok(()), |path| self.shell.file(FileUse { path, ..file }, typed))
+    }
+
+    pub(super) fn read(&mut self, one: &Use<'a>, typed: &'a str) -> Traced {
+        let word = &one.value;
+        match one.role {
+            _ if one.is_operand() && one.role != Role::Name && self.call.has(Role::InPlace) => {
+                self.edit(word, typed)
+            }
+            Role::Revision => self.revision(word, typed),
+            _ if self.is_walked(one) => Ok(()),
+            Role::Name if one.start == one.end => self.shell.file(FileUse::new(".", Access::Name), typed),
+            Role::Name => self.operand(word, typed, FileUse::new("", Access::Name)),
+            Role::Mention | Role::Project => self.mention(word, typed, &['=', '@', ':', ',']),
+            _ if word.text == "-" => Ok(()),
+            _ => self.operand(word, typed, FileUse::new("", Access::Read)),
+        }
+    }
+
+    /// A word that may be a path, or hold one next to a separator.
+    pub(super) fn mention(&mut self, word: &Argument<'a>, typed: &'a str, separators: &[char]) -> Traced {
+        // Most such words are no files at all, so one that is made up is not held against the command.
+        let is_made_up = word.is_computed && word.text.contains(hole::ANY);
+        let text = if is_made_up {
+            self.around.concat(&[&word.text.replace(hole::ANY, hole::text::INHERITED)])
+        } else {
+            word.text
+        };
+        let file = FileUse::new("", Access::Mention);
+        self.operand(&Argument { text, ..*word }, typed, file)?;
+        let text = text.split_once("file://").or(text.split_once("fileb://")).map_or(text, |(_, path)| path);
+        if text.len() == word.text.len()
+            && (!text.contains(separators) || text.contains("://") || text.contains([' ', '\n']))
+        {
+            return Ok(());
+        }
+        text.split(separators).try_for_each(|piece| self.operand(&word.with_text(piece), typed, file))
+    }
+
+    /// Git's `REV:PATH` shows a file. Any other word is a revision or a pathspec, which only names things.
+    fn revision(&mut self, word: &Argument<'a>, typed: &'a str) -> Traced {
+        let site = self.shell.site();
+        if let Some(file) = has_revision_path(word.text) {
+            // The path starts at the top of the repository, unless it starts with a dot.
+            let is_relative = file.starts_with("./") || file.starts_with("../");
+            for directory in site.directories {
+                let top = if is_relative { directory } else { self.top_of(directory) };
+                self.shell
+                    .file(FileUse::new(path::absolute(top, file, self.around.arena), Access::Read), typed)?;
+            }
+            Ok(())
+        } else if word.text.contains(hole::ANY) {
+            self.operand(word, typed, FileUse::new("", Access::Read))
+        } else if word.text.contains([hole::WORD, hole::NUMBER]) || self.walks_repository() {
+            Ok(())
+        } else {
+            pathspec(word.text).map_or(Ok(()), |(text, _)| {
+                self.operand(&word.with_text(text), typed, FileUse::new("", Access::Name))
+            })
+        }
+    }
+
+    /// A file that is edited in place, perhaps with a backup beside it.
+    fn edit(&mut self, word: &Argument<'a>, typed: &'a str) -> Traced {
+        // A formatter's job is writing, but `sed -i` and `perl -i` write on the side.
+        let writer = (self.call.row.language == Language::Patterns).then(|| self.own_run());
+        let file = FileUse { writer, ..FileUse::new("", Access::Write) };
+        let text = if word.text.is_empty() && word.typed.is_empty() { "." } else { word.text };
+        self.operand(&word.with_text(text), typed, file)?;
+        let suffix = self.call.with_role(Role::InPlace).next_back().filter(|_| writer.is_none());
+        match suffix.map_or("", |one| one.value.text) {
+            "" => Ok(()),
+            // With these, the suffix can name any other file.
+            suffix if suffix.contains(['*', '/']) => {
+                self.shell.file(FileUse { path: hole::text::ANY, ..file }, typed)
+            }
+            suffix => {
+                self.shell.file(FileUse { path: self.around.concat(&[word.text, suffix]), ..file }, typed)
+            }
+        }
+    }
+
+    pub(super) fn write(&mut self, one: &Use<'a>, typed: &'a str) -> Traced {
+        let word = if one.start == one.end { one.value.with_text(".") } else { one.value };
+        let own = FileUse { writer: Some(self.own_run()), ..FileUse::new("", Access::Write) };
+        match one.role {
+            Role::WriteOrStdout if word.text == "-" => Ok(()),
+            Role::Write | Role::WriteOrStdout => self.operand(&word, typed, FileUse { writer: None, ..own }),
+            Role::Folder => self.operand(&word, typed, FileUse { is_folder: true, ..own }),
+            Role::Link => self.operand(&word, typed, FileUse::new("", Access::Read)),
+            Role::Pathspec => self.changed_by_git(&word, typed, own),
+            Role::Remove if self.is_in_repository() => {
+                self.changed_by_git(&word, typed, FileUse { access: Access::Remove, ..own })
+            }
+            Role::Remove => {
+                // What is moved can be read under its new name, through any link that it is.
+                if self.call.has(Role::Destination) {
+                    self.operand(&word, typed, FileUse::new("", Access::Mention))?;
+                }
+                self.operand(&word, typed, FileUse { access: Access::Remove, ..own })
+            }
+            _ if self.call.has(Role::Recursive) => {
+                let extent = Extent::Walk(self.around.arena.alloc(crate::action::Search::EVERYTHING));
+                self.operand(&word, typed, FileUse { extent, ..own })
+            }
+            _ => self.operand(&word, typed, own),
+        }
+    }
+
+    /// Each source of `cp`, `mv` or `ln` is written at the destination.
+    pub(super) fn copies(&mut self) -> Traced {
+        for destination in self.call.with_role(Role::Destination) {
+            let is_source = |one: &&Use| {
+                one.start != destination.start
+                    && one.role != Role::Destination
+                    && (one.role.reads() || one.role.writes())
+            };
+            let sources = self.call.operands().filter(is_source).collect::<Vec<_>>();
+            self.shell.sink().spend(64 * sources.len())?;
+            let (to, typed) = (destination.value, self.typed(destination));
+            let file = FileUse { writer: Some(self.own_run()), ..FileUse::new("", Access::Write) };
+            if to.may_be_many() || sources.is_empty() {
+                self.operand(&to, typed, file)?;
+            }
+            let is_into_folder = !destination.is_operand() || sources.len() > 1 || to.text.ends_with('/');
+            for source in sources {
+                let is_recursive =
+                    self.call.has(Role::Recursive) || matches!(source.role, Role::Tree | Role::Remove);
+                let extent = Extent::Copy { to: to.text, is_into_folder, is_recursive };
+                self.operand(&source.value, typed, FileUse { extent, ..file })?;
+                if source.role == Role::Link {
+                    self.shell.link(to.text.trim_end_matches('/').base_name());
+                    self.shell.link(source.value.text.trim_end_matches('/').base_name());
+                }
+            }
+        }
+        Ok(())
+    }
+
+    /// A patch or an archive writes the files that it holds.
+    pub(super) fn unpack(&mut self, one: &Use<'a>, typed: &'a str) -> Traced {
+        let input = self.shell.site().input;
+        let is_from_input = matches!(one.value.text, "" | "-" | "/dev/stdin");
+        let source = if is_from_input { input.file } else { Some(one.value.text) };
+        if !is_from_input {
+            self.operand(&one.value, typed, FileUse::new("", Access::Read))?;
+        }
+        // `patch FILE` changes that file, whatever the patch calls it.
+        if one.role == Role::Patch && self.call.operands().any(|operand| operand.role == Role::Change) {
+            return Ok(());
+        }
+        let strip = self.call.with_role(Role::Depth).next_back().map(|one| one.value.text.parse().ok());
+        let known =
+            source.map_or(input.value.filter(|_| input.is_whole_text), |path| self.shell.written(path));
+        let extent = match (one.role, strip) {
+            (_, Some(None)) => None,
+            _ if self.call.has(Role::Unfiltered) => None,
+            (Role::Patch, strip) => {
+                Some(Extent::Patch { strip: strip.flatten().or(self.is_in_repository().then_some(1)) })
+            }
+            (_, strip) => Some(Extent::Archive { strip: strip.flatten().unwrap_or(0) }),
+        };
+        match (extent, known, source) {
+            (Some(Extent::Patch { strip }), Some(text), _) => self.apply(text, strip, typed),
+            (Some(extent), None, Some(path)) if !hole::within(path) => {
+                let file = FileUse {
+                    writer: Some(self.own_run()),
+                    extent,
+                    ..FileUse::new(self.opened_at_start(path), Access::Write)
+                };
+                self.shell.file(file, typed)
+            }
+            _ => self.unknown_writes(typed),
+        }
+    }
+
+    /// The path of a file that the program opens before it changes its directory.
+    fn opened_at_start(&self, path: &'a str) -> &'a str {
+        let has_moved = self.call.has(Role::Directory) || self.call.has(Role::LastDirectory);
+        match self.start_directories {
+            [directory] if has_moved => path::absolute(directory, path, self.around.arena),
+            _ if has_moved && !path.starts_with('/') => hole::text::INHERITED,
+            _ => path,
+        }
+    }
+
+    /// Writes the files of a patch whose text is known.
+    pub(super) fn apply(&mut self, text: &'a str, strip: Option<usize>, typed: &'a str) -> Traced {
+        self.shell.sink().spend(8 * text.len())?;
+        let Some(files) = patch::files(text, strip).filter(|_| !hole::within(text)) else {
+            return self.unknown_writes(typed);
+        };
+        let file = FileUse { writer: Some(self.own_run()), ..FileUse::new("", Access::Write) };
+        files.into_iter().try_for_each(|path| self.shell.file(FileUse { path, ..file }, path))
+    }
+
+    fn unknown_writes(&mut self, typed: &'a str) -> Traced {
+        self.shell.sink().unclear(typed, UNKNOWN_CONTENT)?;
+        self.shell.file(FileUse::new(hole::text::INHERITED, Access::Write), typed)
+    }
+
+    /// Files that are named after the last part of each URL, or after each operand.
+    pub(super) fn saves(&mut self, typed: &'a str) -> Traced {
+        self.shell.sink().spend(8 * self.call.uses.len())?;
+        let name_of =
+            |url: &Use<'a>| match url.value.text.split(['?', '#']).next().unwrap_or_default().base_name() {
+                name if name.contains(['{', '[', '%']) => hole::text::ANY,
+                "" => hole::text::WORD,
+                name => name,
+            };
+        let mut names: Vec<&str> =
+            self.call.with_role(Role::Url).filter(|one| one.is_operand()).map(name_of).collect();
+        names.extend(names.is_empty().then_some(hole::text::WORD));
+        // Saving is the job of a program that does it unasked.
+        let writer = self.call.with_role(Role::Saves).any(Use::is_operand).then(|| self.own_run());
+        names.into_iter().try_for_each(|name| {
+            self.shell.file(FileUse { writer, ..FileUse::new(name, Access::Write) }, typed)
+        })
+    }
+}

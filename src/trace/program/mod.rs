@@ -1,0 +1,184 @@
+//! What one program does with its arguments, from its row of the table.
+
+mod approval;
+mod code;
+mod command;
+mod effects;
+mod environment;
+mod files;
+mod find;
+mod network;
+mod output;
+mod search;
+
+pub use approval::approval;
+pub use command::{Parsed, parse, without_dash};
+pub use environment::{variable_approval, variable_effects};
+pub use network::fetch;
+pub use output::one_of;
+pub use search::ripgrep_filter;
+
+use super::{Sink, Surroundings, Traced};
+use crate::action::{Approval, Effect, FileUse, Finder, Layer, Run};
+use crate::paths::path;
+use crate::programs::{Builtin, Call, Language, Tier, Use};
+use crate::value::{Argument, hole};
+
+/// What a program finds when it starts.
+#[derive(Clone, Copy)]
+pub struct Site<'a> {
+    pub around: &'a Surroundings<'a>,
+    /// It runs in one of these.
+    pub directories: &'a [&'a str],
+    pub input: Input<'a>,
+    /// The shell that read its words expands braces.
+    pub has_braces: bool,
+}
+
+/// What a command reads from its standard input.
+#[derive(Clone, Copy, Default)]
+pub struct Input<'a> {
+    /// What is known of it, if a pipe or a redirect gives it.
+    pub value: Option<&'a str>,
+    /// The value is the whole text of a here-document or a here-string.
+    pub is_whole_text: bool,
+    /// The file that it is redirected from.
+    pub file: Option<&'a str>,
+}
+
+/// A command that a program starts.
+#[derive(Clone, Copy)]
+pub struct Inner<'a> {
+    pub words: &'a [Argument<'a>],
+    pub relation: Relation<'a>,
+    /// Its program is one that the project has installed.
+    pub is_installed: bool,
+}
+
+/// A script that a program has a shell run.
+#[derive(Clone, Copy)]
+pub struct Script<'a> {
+    pub text: &'a str,
+    pub language: Language,
+    pub relation: Relation<'a>,
+    /// The builtin that runs it in this very shell, if one does.
+    pub builtin: Option<Builtin>,
+    /// What is known of any one of its positional parameters.
+    pub parameters: Option<&'a str>,
+    /// Its `$0`, if that is given.
+    pub zero: Option<&'a str>,
+    /// It comes on the shell's own input.
+    pub is_from_input: bool,
+}
+
+/// How the approval of an inner command relates to that of the program which runs it.
+#[derive(Clone, Copy)]
+pub enum Relation<'a> {
+    /// It needs its own. A pattern may write it out after these layers.
+    Wrapped(&'a [Layer<'a>]),
+    /// A pattern that approves this run covers it.
+    Covered(Run<'a>),
+    /// It needs none.
+    Screened,
+}
+
+/// All that a program can ask of the shell around it.
+pub trait Shell<'a, 'r> {
+    fn sink(&mut self) -> &mut Sink<'a, 'r>;
+    fn site(&self) -> Site<'a>;
+    fn variable(&self, name: &str) -> &'a str;
+    /// The shell fills in the directories and what else it knows.
+    fn file(&mut self, file: FileUse<'a>, typed: &'a str) -> Traced;
+    /// What an earlier part of the command wrote to this file: its content, or a hole.
+    fn written(&self, path: &str) -> Option<&'a str>;
+    /// Notes that a link with this name was made.
+    fn link(&mut self, name: &'a str);
+    /// Changes the program's own directory.
+    fn enter(&mut self, target: &Argument<'a>, typed: &'a str) -> Traced;
+    fn run(&mut self, command: Inner<'a>) -> Traced;
+    fn script(&mut self, script: Script<'a>, typed: &'a str) -> Traced;
+    fn assign(&mut self, name: &'a str, value: &'a str, typed: &'a str) -> Traced;
+    /// The hole for the names that this finder prints.
+    fn found(&mut self, finder: Finder<'a>, is_single: bool) -> &'a str;
+}
+
+/// One running program, or one of its subcommands.
+pub struct Process<'a, 'r, 's> {
+    pub shell: &'s mut dyn Shell<'a, 'r>,
+    pub around: &'a Surroundings<'a>,
+    pub layers: &'a [Layer<'a>],
+    /// Which of the layers it is.
+    pub layer: usize,
+    pub call: &'a Call<'a>,
+    /// Where it started, before any option changed its directory.
+    pub start_directories: &'a [&'a str],
+}
+
+impl<'a> Script<'a> {
+    /// A value that may be a command.
+    pub fn screened(text: &'a str) -> Self {
+        let (language, relation) = (Language::Bash, Relation::Screened);
+        Self { text, language, relation, builtin: None, parameters: None, zero: None, is_from_input: false }
+    }
+}
+
+impl Site<'_> {
+    /// Whether a path surely lies where `is_inside` says, from whichever directory it starts.
+    fn holds(&self, text: &str, is_inside: impl Fn(&[&str]) -> bool) -> bool {
+        let may_leave =
+            |text: &str| hole::within(text) && path::may_climb(&text.replace(hole::is_found, "a"));
+        let is_inside_from = |directory: &&str| {
+            self.around.budget.spend(2 * (directory.len() + text.len()));
+            (text.starts_with('/') || !may_leave(directory))
+                && is_inside(path::resolve(directory, text, self.around.arena))
+        };
+        !may_leave(text) && self.directories.iter().all(is_inside_from)
+    }
+
+    fn is_in_project(&self, text: &str) -> bool {
+        self.holds(text, |path| self.around.layout.is_in_project(path))
+    }
+
+    fn is_in_workspace(&self, text: &str) -> bool {
+        self.holds(text, |path| self.around.layout.is_in_workspace(path))
+    }
+}
+
+impl<'a: 'r, 'r> Process<'a, 'r, '_> {
+    fn words(&self) -> &'a [Argument<'a>] {
+        self.layers.get(self.layer).map_or(&[], |layer| layer.words)
+    }
+
+    fn typed_whole(&self) -> &'a str {
+        self.around.typed_across(self.words())
+    }
+
+    fn typed(&self, one: &Use<'a>) -> &'a str {
+        match self.call.arguments.get(one.start..one.end) {
+            Some([word]) if !word.typed.is_empty() => word.typed,
+            Some([] | [_]) | None => self.typed_whole(),
+            Some(words) => self.around.typed_across(words),
+        }
+    }
+
+    /// Whether the program works on a git repository.
+    fn is_in_repository(&self) -> bool {
+        self.layers
+            .get(self.layer)
+            .and_then(|layer| layer.calls.first())
+            .is_some_and(|call| call.row.in_repository)
+    }
+
+    /// This program, as something that a pattern may approve.
+    fn own_run(&self) -> Run<'a> {
+        Run { layers: self.layers, layer: self.layer, approval: &const { Approval::of(Tier::Pattern) } }
+    }
+
+    /// Asks for a pattern that writes out this slice of one of the arguments.
+    fn demand_written_out(&mut self, argument: usize, text: &'a str, typed: &'a str) -> Traced {
+        let written_out = Some((self.call.offset + argument, text));
+        let approval = self.around.arena.alloc(Approval { written_out, ..Approval::of(Tier::Pattern) });
+        let run = Run { approval, ..self.own_run() };
+        self.shell.sink().emit(Effect::Run(run), typed)
+    }
+}

@@ -1,0 +1,214 @@
+//! What a program prints, and what it makes of the lines that it is given.
+
+use super::{Process, Shell};
+use crate::action::{Changes, Finder, Printed, Search};
+use crate::paths::path;
+use crate::programs::{Prints, Role, Use, Walk};
+use crate::text::Slices;
+use crate::value::hole::{self, Found};
+use crate::value::{self, Argument};
+
+/// Any number of numbers, one to a line.
+const NUMBERS: &str = "\u{fdd3}\n\u{fdd3}";
+
+/// Whether text would be read as one plain name wherever it went.
+fn is_plain_name(text: &str) -> bool {
+    let is_special = |one: char| {
+        one.is_whitespace() || "'\"\\*?[".contains(one) || hole::is_hole(one) && !hole::is_glob(one)
+    };
+    !text.starts_with('-') && !text.contains(is_special)
+}
+
+/// The hole for some of these names.
+pub fn one_of<'a>(shell: &mut dyn Shell<'a, '_>, names: &'a [&'a str], is_single: bool) -> &'a str {
+    let (first, site) = (names.first().copied().unwrap_or_default(), shell.site());
+    let is_one_hole = hole::is_alone(first) && names.iter().all(|name| *name == first);
+    match Found::within(first) {
+        Some(found) if is_one_hole => {
+            site.around.concat(&[Found { is_single, ..found }.hole().encode_utf8(&mut [0; 4])])
+        }
+        None if is_one_hole && !first.contains(hole::is_glob) => first,
+        _ if names.iter().all(|name| is_plain_name(name)) => {
+            let (search, prints) = (Search { depth: 0, ..Search::EVERYTHING }, Printed::WithRoot);
+            shell.found(
+                Finder {
+                    roots: names,
+                    directories: site.directories,
+                    search,
+                    prints,
+                    changes: Changes::None,
+                },
+                is_single,
+            )
+        }
+        _ => hole::text::ANY,
+    }
+}
+
+impl<'a: 'r, 'r> Process<'a, 'r, '_> {
+    /// What is known of all that the program prints. `None` if it prints nothing of its own.
+    pub fn output(&mut self) -> Option<&'a str> {
+        let (call, site) = (self.call, self.shell.site());
+        let is_file = |one: &Use| {
+            one.is_operand() && one.start < one.end && (one.role.reads() || one.role == Role::Name)
+        };
+        let names_file = call.uses.iter().any(is_file);
+        let is_known =
+            call.unknown_option.is_none() && call.computed_option.is_none_or(Argument::holds_only_file_names);
+        let only_directory = if let [directory] = site.directories { Some(*directory) } else { None };
+        let value = match call.row.prints {
+            Prints::Nothing => return None,
+            _ if !is_known => None,
+            // With another action and no `-print`, `find` prints nothing itself.
+            Prints::Paths
+                if call.has(Role::Executes)
+                    && !call.arguments.iter().any(|word| word.text.starts_with("-print")) =>
+            {
+                return None;
+            }
+            Prints::Text => None,
+            Prints::Number if names_file && call.row.walk != Walk::Grep || call.has(Role::Recursive) => None,
+            Prints::Number if call.operands().filter(|one| is_file(one)).nth(1).is_some() => None,
+            Prints::Number if call.operands().any(|one| one.role == Role::Text) => Some(NUMBERS),
+            Prints::Number => Some(hole::text::NUMBER),
+            Prints::Word if self.is_in_repository() && !self.echoes_only_words() => None,
+            Prints::Word => Some(hole::text::WORD),
+            Prints::Paths => Some(self.paths()),
+            Prints::Input => site
+                .input
+                .value
+                .filter(|_| !names_file && !call.has(Role::Recursive))
+                .map(|text| self.lines(text, false)),
+            Prints::Arguments => self.arguments_as_text(),
+            Prints::Directory => only_directory,
+            Prints::Top => {
+                only_directory.filter(|_| site.is_in_workspace(".")).map(|directory| self.top_of(directory))
+            }
+            Prints::Temp => Some(self.around.concat(&[self.temp_folder(), "/tmp.", hole::text::WORD]))
+                .filter(|_| call.operands().next().is_none()),
+            Prints::Place => {
+                call.operands().all(|one| is_bare_word(one.value.text)).then_some(hole::text::INHERITED)
+            }
+        };
+        Some(value.unwrap_or(hole::text::ANY))
+    }
+
+    fn temp_folder(&self) -> &'a str {
+        Some(self.shell.variable("TMPDIR"))
+            .filter(|folder| *folder != hole::text::INHERITED)
+            .unwrap_or(self.around.temp)
+    }
+
+    /// `git rev-parse` prints an argument that it cannot resolve.
+    fn echoes_only_words(&self) -> bool {
+        self.call.operands().all(|one| {
+            let text = one.value.text;
+            !text.starts_with('/') && text.split('/').all(|name| is_bare_word(&name.replace("..", "")))
+        })
+    }
+
+    fn arguments_as_text(&self) -> Option<&'a str> {
+        let operands = || self.call.operands().map(|one| one.value);
+        let is_as_given = operands().all(|word| !word.is_option() && !word.text.has(b'\\'));
+        is_as_given.then(|| self.around.joined(operands().map(|word| word.text), " "))
+    }
+
+    fn paths(&mut self) -> &'a str {
+        let finder = match self.call.row.walk {
+            Walk::Find => self.found_by_find(None),
+            _ if self.is_in_repository() => {
+                let (roots, search) = self.git_search();
+                self.finder(roots, search, Printed::BelowDirectory)
+            }
+            Walk::List => self.finder(self.roots(Role::Name), self.search(), Printed::BelowRoot),
+            Walk::Grep if !self.call.has(Role::Recursive) => {
+                let files = self.roots(Role::Read);
+                return one_of(self.shell, files, false);
+            }
+            _ => {
+                let role = self.call.row.operands.last().copied().unwrap_or(Role::Name);
+                self.finder(self.roots(role), self.search(), Printed::WithRoot)
+            }
+        };
+        self.shell.found(finder, false)
+    }
+
+    pub(super) fn roots(&self, role: Role) -> &'a [&'a str] {
+        let mut roots = self.around.list();
+        roots.extend(self.call.operands().filter(|one| one.role == role).map(|one| one.value.text));
+        if roots.is_empty() { &["."] } else { roots.into_bump_slice() }
+    }
+
+    pub(super) fn finder(&self, roots: &'a [&'a str], search: Search<'a>, prints: Printed) -> Finder<'a> {
+        Finder { roots, directories: self.shell.site().directories, search, prints, changes: Changes::None }
+    }
+
+    /// What is known of some of the lines or words of a text.
+    fn lines(&mut self, text: &'a str, is_single: bool) -> &'a str {
+        match text {
+            _ if text.split_ascii_whitespace().all(value::is_number) && !text.trim().is_empty() => {
+                hole::text::NUMBER
+            }
+            _ => {
+                let mut names = self.around.list();
+                names.extend(text.split_ascii_whitespace());
+                one_of(self.shell, names.into_bump_slice(), is_single)
+            }
+        }
+    }
+
+    /// What `read` or `xargs` takes from its input at a time.
+    pub(super) fn line_of_input(&mut self) -> &'a str {
+        let is_cut_otherwise = self.call.with_role(Role::Unfiltered).any(|one| !one.value.text.is_empty());
+        let text = self.shell.site().input.value.filter(|_| !is_cut_otherwise);
+        let line = text.map_or(hole::text::ANY, |text| self.lines(text, true));
+        // Several variables get the words of a name, and not the name.
+        let is_cut = self.call.with_role(Role::Variable).nth(1).is_some() && hole::has(line, hole::is_found);
+        if is_cut { hole::text::ANY } else { line }
+    }
+
+    /// The command that `xargs` runs.
+    pub fn with_input(&mut self, command: &'a [Argument<'a>]) -> &'a [Argument<'a>] {
+        let input = self.line_of_input();
+        let placeholder = self.call.with_role(Role::Placeholder).next_back();
+        let mut words = self.around.list();
+        match placeholder {
+            Some(one) => words.extend(self.replaced(
+                command,
+                if one.value.text.is_empty() { "{}" } else { one.value.text },
+                input,
+            )),
+            None => words.extend(command),
+        }
+        // A later option such as `-L` cancels the placeholder, and the input is added after all.
+        if placeholder.is_none_or(|one| self.call.with_role(Role::Depth).any(|later| later.start > one.start))
+        {
+            let typed = command.last().map_or("", |last| last.typed.after(last.typed.len()));
+            words.push(Argument { text: input, typed, is_computed: true, splits: true });
+        }
+        words.into_bump_slice()
+    }
+
+    pub(super) fn replaced(
+        &self,
+        words: &[Argument<'a>],
+        placeholder: &str,
+        value: &str,
+    ) -> &'a [Argument<'a>] {
+        let replace = |word: &Argument<'a>| match word.text.matches(placeholder).count() {
+            _ if hole::within(placeholder) => word.with_text(hole::text::ANY),
+            0 => *word,
+            _ => word.with_text(self.around.concat(&[&word.text.replace(placeholder, value)])),
+        };
+        self.around.arena.alloc_slice_fill_iter(words.iter().map(replace))
+    }
+}
+
+/// Whether text is a name with no dot in front and no extension, and so is no guarded file.
+fn is_bare_word(text: &str) -> bool {
+    let is_usual = |one: char| one.is_ascii_alphanumeric() || "._-+~^@{}:".contains(one) || one == hole::WORD;
+    text.chars().all(is_usual)
+        && !text.starts_with(['.', '-'])
+        && !path::has_extension(text)
+        && !text.starts_with("id_")
+}

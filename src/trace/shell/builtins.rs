@@ -1,0 +1,262 @@
+//! The builtins that change the shell itself.
+
+use super::state::{ALL_PARAMETERS, TRACING};
+use super::{CHANGES_READING, EVALUATES, Interpreter};
+use crate::action::{Access, Approval, Changes, FileUse, Layer, Run};
+use crate::disk::FileKind;
+use crate::paths::path;
+use crate::programs::{Builtin, Call, Tier};
+use crate::shell::{is_name, name_length};
+use crate::text::Slices;
+use crate::trace::Traced;
+use crate::trace::program::Shell;
+use crate::value::{Argument, hole, join};
+
+pub fn is_harmless_shell_option(name: &str) -> bool {
+    "errexit nounset pipefail xtrace verbose errtrace noclobber".lists(name)
+}
+
+/// How many of `set`'s arguments are harmless options.
+fn harmless_settings(arguments: &[Argument]) -> usize {
+    let mut count = 0;
+    while let Some(letters) = arguments.get(count).and_then(|word| word.text.strip_prefix(['-', '+'])) {
+        let has_name = letters.contains('o');
+        let is_named_well = arguments.get(count + 1).is_some_and(|name| is_harmless_shell_option(name.text));
+        let are_harmless = letters.replacen('o', "", 1).chars().all(|letter| "euxvEC".contains(letter));
+        if letters.is_empty() || !are_harmless || has_name && !is_named_well {
+            break;
+        }
+        count += if has_name { 2 } else { 1 };
+    }
+    count
+}
+
+/// Whether a builtin needs no approval with these arguments, although it does with others.
+pub fn is_free(layer: &Layer) -> bool {
+    match (layer.row().builtin, layer.words) {
+        (Some(Builtin::Export), [_, _, ..]) => true,
+        (Some(Builtin::Set), [_, arguments @ ..]) => {
+            !arguments.is_empty() && harmless_settings(arguments) == arguments.len()
+        }
+        _ => false,
+    }
+}
+
+/// Whether a format of `printf` may have a `%n`, which sets a variable.
+fn may_assign(format: &str) -> bool {
+    let counts = |directive: &str| {
+        directive.trim_start_matches(|c| "-+ #'0123456789.*hjlLtz".contains(c)).starts_with('n')
+    };
+    hole::within(format) || format.split('%').skip(1).any(counts)
+}
+
+impl<'a> Interpreter<'a, '_, '_> {
+    pub(super) fn builtin(
+        &mut self,
+        builtin: Builtin,
+        call: &Call<'a>,
+        layers: &'a [Layer<'a>],
+        layer: usize,
+    ) -> Traced {
+        let arguments = call.arguments;
+        let typed = self.around.typed_across(layers.get(layer).map_or(&[], |layer| layer.words));
+        let is_harmless_setting =
+            |word: &Argument| "-s -u -q -p nullglob extglob nocasematch".lists(word.text);
+        let defines = |word: &Argument| word.is_computed || word.text.contains('=');
+        let sets_variable = || {
+            let mut operands = call.operands();
+            operands.next().is_some_and(|format| may_assign(format.value.text)) && operands.next().is_some()
+        };
+        match builtin {
+            Builtin::Test => self.test(arguments, typed)?,
+            Builtin::Cd | Builtin::Pushd | Builtin::Popd => self.cd(builtin, arguments, typed)?,
+            Builtin::Export | Builtin::Declare | Builtin::Local | Builtin::Readonly => self.declaration(
+                builtin,
+                call,
+                Run { layers, layer, approval: &const { Approval::of(Tier::Pattern) } },
+                typed,
+            )?,
+            Builtin::Set => self.set(arguments, typed)?,
+            Builtin::Shopt if !arguments.iter().all(is_harmless_setting) => {
+                self.sink.hidden(typed, CHANGES_READING)?
+            }
+            Builtin::Alias if arguments.iter().any(defines) => {
+                self.sink.hidden(typed, "it defines an alias")?
+            }
+            Builtin::Let => {
+                self.maybe(|shell| arguments.iter().try_for_each(|word| shell.evaluate(word.text, typed)))?
+            }
+            Builtin::Printf if sets_variable() => self.sink.hidden(typed, "its format may set a variable")?,
+            Builtin::Exit => self.state.may_skip_rest_of_line(),
+            Builtin::Jump => {
+                self.state.may_skip_rest_of_line();
+                // `shift` may leave no parameter.
+                if let Some(old) = self.state.get(ALL_PARAMETERS).filter(|old| !hole::is_alone(old.text)) {
+                    self.state.set(ALL_PARAMETERS, join(old.text, ""));
+                }
+            }
+            Builtin::Source => self.state.known_since = self.state.now(),
+            Builtin::Exec if call.rest().is_none() => {
+                self.files.lasting += 1;
+                if self.around.shell.is_some() || self.state.is_unpredictable {
+                    self.sink.unclear(typed, "it leaves files open for later commands")?;
+                }
+            }
+            Builtin::Shopt | Builtin::Alias | Builtin::Printf | Builtin::Exec | Builtin::Inert => {}
+            // The roles of their arguments say all that these do.
+            Builtin::Read | Builtin::Assign | Builtin::Unset | Builtin::Eval | Builtin::Trap => {}
+        }
+        Ok(())
+    }
+
+    fn set(&mut self, arguments: &[Argument<'a>], typed: &'a str) -> Traced {
+        let (settings, rest) = arguments.split_at(harmless_settings(arguments));
+        if settings
+            .iter()
+            .any(|word| word.text.starts_with('-') && word.text.has(b'x') || word.text == "xtrace")
+        {
+            self.state.set(TRACING, "");
+        }
+        match rest {
+            _ if arguments.is_empty() => return self.sink.secret(typed, true),
+            [] => {}
+            [next, ..]
+                if next.text != "--" && (next.text.starts_with(['-', '+']) || next.may_become_option()) =>
+            {
+                return self.sink.hidden(typed, CHANGES_READING);
+            }
+            _ => {
+                let parameters = rest.iter().map(|word| word.text).skip_while(|text| *text == "--");
+                self.state.set(ALL_PARAMETERS, parameters.reduce(join).unwrap_or_default());
+            }
+        }
+        Ok(())
+    }
+
+    fn cd(&mut self, builtin: Builtin, arguments: &[Argument<'a>], typed: &'a str) -> Traced {
+        let home = Argument::new(self.lookup("HOME"), typed);
+        let is_physical = arguments.first().is_some_and(|word| word.text == "-P");
+        let target = match arguments {
+            [] if builtin == Builtin::Cd => Some(&home),
+            [target] if !target.text.starts_with(['-', '+']) && builtin != Builtin::Popd => Some(target),
+            [option, target]
+                if "-- -L -P".lists(option.text) && target.text != "-" && builtin == Builtin::Cd =>
+            {
+                Some(target)
+            }
+            _ => None,
+        };
+        let is_followed = |target: &&Argument| {
+            self.state.get("CDPATH").is_none() && !(is_physical && target.text.contains(".."))
+        };
+        match target.filter(is_followed) {
+            Some(target) => self.change_directory(target, typed, true),
+            None => {
+                arguments
+                    .iter()
+                    .try_for_each(|word| self.file(FileUse::new(word.text, Access::Name), word.typed))?;
+                self.state.enter(&[], true);
+                Ok(())
+            }
+        }
+    }
+
+    /// The shell resolves `..` in its own path. Any other program leaves that to the kernel.
+    pub(super) fn change_directory(
+        &mut self,
+        target: &Argument<'a>,
+        typed: &'a str,
+        is_shell: bool,
+    ) -> Traced {
+        self.file(FileUse { is_folder: true, ..FileUse::new(target.text, Access::Name) }, typed)?;
+        let (arena, disk) = (self.around.arena, self.around.disk);
+        let mut directories = self.around.list();
+        for &from in self.state.directories {
+            self.sink.spend(4 * (from.len() + target.text.len()))?;
+            directories.push(match () {
+                () if hole::has(target.text, hole::is_found) => path::absolute(from, target.text, arena),
+                () if target.text.starts_with(hole::is_unbounded)
+                    || target.splits && target.text.contains(hole::is_unbounded) =>
+                {
+                    path::join(&[target.text], arena)
+                }
+                () if is_shell || target.text.starts_with('/') => {
+                    path::join(path::resolve(from, target.text, arena), arena)
+                }
+                () => self.around.concat(&[from, "/", target.text]),
+            });
+        }
+        directories.dedup();
+        let exists = |directory: &&'a str| {
+            disk.and_then(|disk| disk.resolve(directory))
+                .is_some_and(|found| found.kind == FileKind::Directory)
+        };
+        let may_fail = self.files.changes != Changes::None
+            || target.is_computed
+            || target.text.contains("/..")
+            || !directories.iter().all(exists);
+        self.state.enter(directories.into_bump_slice(), may_fail);
+        Ok(())
+    }
+
+    fn declaration(&mut self, builtin: Builtin, call: &Call<'a>, own: Run<'a>, typed: &'a str) -> Traced {
+        let is_option = |word: &&Argument| word.text.starts_with(['-', '+']);
+        let options = call.arguments.iter().take_while(is_option).count();
+        let letters: String =
+            call.arguments.iter().take(options).flat_map(|word| word.text.chars().skip(1)).collect();
+        let is_export = builtin == Builtin::Export;
+        let known = if is_export { "-pn" } else { "-pxargA" };
+        if !letters.chars().all(|letter| known.contains(letter)) {
+            return self.sink.hidden(typed, EVALUATES);
+        } else if options == call.arguments.len() {
+            return self.sink.secret(typed, true);
+        }
+        // A variable that cannot be changed keeps its value, whatever later assignments say.
+        self.state.is_unpredictable |= builtin == Builtin::Readonly || letters.contains('r');
+        for (index, word) in call.arguments.iter().enumerate().skip(options) {
+            let name = word.text.before(name_length(word.text));
+            let value = match word.text.after(name.len()) {
+                _ if !is_name(name) || word.may_be_many() => None,
+                "" => {
+                    if !is_export {
+                        self.reveal(name, word.typed)?;
+                    }
+                    Some(self.lookup(name))
+                }
+                rest => rest.strip_prefix('=').or(rest.starts_with("+=").then_some(hole::text::ANY)),
+            };
+            // Given to an array, a value in parentheses is expanded again.
+            let is_literal_array = word.typed.after(name.len()).starts_with("=(");
+            let is_fresh = self.state.get(name).is_none()
+                && name.byte(0).is_ascii_lowercase()
+                && !letters.contains(['a', 'A', 'g']);
+            let may_be_array = |value: &&str| {
+                !is_export
+                    && !is_fresh
+                    && !is_literal_array
+                    && value.starts_with(|c| c == '(' || hole::is_unbounded(c))
+                    && word.text != name
+            };
+            let Some(value) = value.filter(|value| !may_be_array(value)) else {
+                return self.sink.hidden(word.typed, EVALUATES);
+            };
+            let approval = self
+                .around
+                .arena
+                .alloc(Approval { written_out: Some((call.offset + index, name)), ..*own.approval });
+            self.declare(
+                name,
+                value,
+                word.typed,
+                Some(Run { approval, ..own }),
+                is_export || letters.contains('x'),
+            )?;
+            // `local` fails outside a function, and `-p` only prints.
+            let is_sure = builtin != Builtin::Local && !letters.contains(['p', 'a', 'A']);
+            if word.text != name {
+                self.state.set(name, if is_sure { value } else { join(self.lookup(name), value) });
+            }
+        }
+        Ok(())
+    }
+}

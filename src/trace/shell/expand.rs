@@ -1,0 +1,160 @@
+//! Words to arguments: braces, tilde and substitutions.
+
+use super::Interpreter;
+use super::fields::Fields;
+use crate::paths::path;
+use crate::shell::{CommandKind, Element, Form, List, Part, Pipeline, Word, braces, name_length};
+use crate::text::Slices;
+use crate::trace::Traced;
+use crate::trace::program;
+use crate::value::{self, Argument, hole};
+
+impl<'a> Interpreter<'a, '_, '_> {
+    pub(super) fn arguments(&mut self, words: &[Word<'a>]) -> Traced<&'a [Argument<'a>]> {
+        let mut fields = Fields::new(false, words.len(), self.around.arena);
+        for word in words {
+            self.argument(word, &mut fields)?;
+        }
+        self.sink.spend(16 * fields.done.len())?;
+        Ok(fields.done.into_bump_slice())
+    }
+
+    pub(super) fn argument(&mut self, word: &Word<'a>, fields: &mut Fields<'a>) -> Traced {
+        match word.form {
+            Form::Plain(text) | Form::Quoted(text) => {
+                fields.done.push(Argument::literal(text, word.typed));
+                Ok(())
+            }
+            Form::Parts(parts) => self.fields_of(parts, word.typed, fields),
+        }
+    }
+
+    fn fields_of(&mut self, parts: &[Part<'a>], typed: &'a str, fields: &mut Fields<'a>) -> Traced {
+        fields.typed = typed;
+        if !braces::are_present(parts) {
+            let earlier = fields.done.len();
+            self.word_parts(parts, fields)?;
+            fields.end_field();
+            // A stray `$` can keep bash from splitting the word.
+            let is_unsure = fields.done.len() > earlier + 1
+                && parts.iter().any(|part| matches!(part, Part::Unquoted("$")));
+            return if is_unsure {
+                self.sink.hidden(typed, "how bash would split it cannot be told")
+            } else {
+                Ok(())
+            };
+        }
+        let words = braces::expand(parts, self.around.arena, self.around.budget);
+        for word in words.or_else(|cause| self.sink.give_up(typed, cause))? {
+            self.word_parts(&word, fields)?;
+            fields.end_field();
+        }
+        Ok(())
+    }
+
+    /// A word that is neither split nor globbed.
+    pub(super) fn value(&mut self, word: &Word<'a>) -> Traced<&'a str> {
+        match word.form {
+            Form::Plain(text) | Form::Quoted(text) => Ok(text),
+            Form::Parts(parts) => {
+                let mut fields = Fields::new(true, 0, self.around.arena);
+                fields.typed = word.typed;
+                self.word_parts(parts, &mut fields)?;
+                Ok(fields.take_text())
+            }
+        }
+    }
+
+    /// Parts in which a tilde means nothing.
+    pub(super) fn text_of(&mut self, parts: &[Part<'a>], typed: &'a str) -> Traced<&'a str> {
+        if let [Part::Quoted(text)] = parts {
+            return Ok(text);
+        }
+        let mut fields = Fields::new(true, 0, self.around.arena);
+        fields.typed = typed;
+        parts.iter().try_for_each(|part| self.part(part, &mut fields))?;
+        Ok(fields.take_text())
+    }
+
+    fn word_parts(&mut self, mut parts: &[Part<'a>], fields: &mut Fields<'a>) -> Traced {
+        if let [Part::Unquoted(text), rest @ ..] = parts {
+            let name = name_length(text);
+            let start = if name > 0 && text.byte(name) == b'=' { name + 1 } else { 0 };
+            let user = text.after(start).strip_prefix('~').and_then(|rest| rest.split('/').next());
+            if let Some(user) = user.filter(|user| rest.is_empty() || start + 1 + user.len() < text.len()) {
+                fields.push_unquoted(text.before(start));
+                fields.push_quoted(match user {
+                    "" => self.lookup("HOME"),
+                    "+" => self.lookup("PWD"),
+                    _ if user.starts_with(':') || user.contains(['*', '?', '[']) => hole::text::ANY,
+                    _ => hole::text::INHERITED,
+                });
+                fields.push_unquoted(text.after(start + 1 + user.len()));
+                parts = rest;
+            }
+        }
+        parts.iter().try_for_each(|part| self.part(part, fields))
+    }
+
+    fn part(&mut self, part: &Part<'a>, fields: &mut Fields<'a>) -> Traced {
+        let (text, is_quoted, is_many) = match *part {
+            Part::Unquoted(text) => {
+                fields.push_unquoted(text);
+                return self.sink.spend(4 + text.len());
+            }
+            Part::Quoted(text) => (text, true, false),
+            Part::Parameter { parameter, is_quoted } => {
+                let is_many = parameter.typed.contains('@') || parameter.is_indirect;
+                (self.nested(|shell| shell.parameter(parameter))?, is_quoted, is_many)
+            }
+            Part::Command { list, is_quoted } => (self.substitution(list)?, is_quoted, false),
+            Part::Process(list) => {
+                self.piped = self.substitution(list)?;
+                (path::PIPE, true, false)
+            }
+            Part::Arithmetic(expression) => {
+                self.nested(|shell| shell.arithmetic(expression, fields.typed))?;
+                (hole::text::NUMBER, false, false)
+            }
+            Part::Array(elements) => (self.array(elements)?, true, false),
+        };
+        self.sink.spend(4 + text.len() * if is_quoted { 1 } else { 16 })?;
+        let splits_oddly = !is_quoted && !fields.is_single() && self.state.get("IFS").is_some();
+        let text = if splits_oddly { hole::text::ANY } else { text };
+        fields.push_expanded(text, is_quoted, is_many && hole::has(text, hole::is_wordy));
+        Ok(())
+    }
+
+    /// What is known of any one element.
+    fn array(&mut self, elements: &[Element<'a>]) -> Traced<&'a str> {
+        let mut values = self.around.list();
+        for element in elements {
+            if let Some(subscript) = element.subscript {
+                self.arithmetic(subscript, element.value.typed)?;
+            }
+            values.extend(self.arguments(std::slice::from_ref(&element.value))?.iter().map(|word| word.text));
+        }
+        Ok(if values.iter().all(|text| value::is_number(text)) {
+            hole::text::NUMBER
+        } else {
+            program::one_of(self, values.into_bump_slice(), false)
+        })
+    }
+
+    /// What is known of the output of a substitution.
+    fn substitution(&mut self, list: List<'a>) -> Traced<&'a str> {
+        let output = self.capture(|shell| {
+            shell.frame.wrappers = &[];
+            shell.nested(|shell| shell.in_subshell(|shell| shell.list(list)))
+        })?;
+        // Only one plain command surely prints its text, and prints it once.
+        let is_sure = matches!(list, [Pipeline { commands: [only], .. }]
+            if matches!(only.kind, CommandKind::Simple { .. }) && only.redirects.iter().all(|one| one.typed.starts_with("2>")));
+        let is_lines = output.split('\n').all(hole::is_alone);
+        Ok(if (is_sure || is_lines) && !self.state.is_unpredictable {
+            output.trim_end_matches('\n')
+        } else {
+            hole::text::ANY
+        })
+    }
+}

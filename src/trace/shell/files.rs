@@ -1,0 +1,205 @@
+//! What the shell knows about the files that a command opens, writes and finds.
+
+use super::Interpreter;
+use crate::action::{Access, Changes, Effect, Extent, FileUse, Finder};
+use crate::paths::glob::Glob;
+use crate::paths::path;
+use crate::text::Slices;
+use crate::trace::Traced;
+use crate::value::hole::{self, Found};
+
+/// A file that a redirect has opened.
+#[derive(Clone, Copy)]
+pub struct Descriptor<'a> {
+    /// A hole if bash picks it.
+    pub number: &'a str,
+    pub path: &'a str,
+    pub directories: &'a [&'a str],
+}
+
+/// These hold for the whole command, since the disk does not forget what a subshell did.
+#[derive(Default)]
+pub struct Files<'a> {
+    /// All that may be open. A later entry for a number does not hide an earlier one.
+    pub descriptors: Vec<Descriptor<'a>>,
+    /// How many times `exec` has kept them open.
+    pub lasting: usize,
+    pub changes: Changes,
+    /// The last names of the links that were made.
+    pub links: Vec<&'a str>,
+    /// The last names of what was written.
+    written: Vec<&'a str>,
+    /// Each with the command that it comes from.
+    finders: Vec<(&'a str, &'a Finder<'a>)>,
+}
+
+/// The descriptor that a path stands for, if it is one of the command's own.
+fn descriptor<'a>(components: &[&'a str]) -> Option<&'a str> {
+    match *components {
+        ["proc", "self", "fd", number] | ["proc", "self", "task", _, "fd", number] => Some(number),
+        _ => None,
+    }
+}
+
+impl Files<'_> {
+    /// Grows when a loop's next round could see something new.
+    pub fn vagueness(&self) -> usize {
+        self.changes as usize
+            + self.descriptors.len().min(16)
+            + self.links.len().min(1)
+            + self.written.len().min(1)
+    }
+}
+
+impl<'a> Interpreter<'a, '_, '_> {
+    pub(super) fn use_file(&mut self, file: FileUse<'a>, typed: &'a str) -> Traced {
+        let directories = if file.path.starts_with('/') { &[""] } else { file.directories };
+        let is_special = |start: &&str| {
+            start.starts_with("/dev") || start.starts_with("/proc") || hole::has(start, hole::is_found)
+        };
+        if !directories.iter().any(is_special) && !file.path.contains("dev/") && !file.path.contains("proc/")
+        {
+            return self.use_ordinary(file, typed);
+        }
+        directories.iter().try_for_each(|directory| {
+            let path = path::absolute(directory, file.path, self.around.arena);
+            self.use_device(FileUse { path, glob: None, ..file }, self.files.descriptors.len(), typed)
+        })
+    }
+
+    /// A device stands for what is open on it, among the first `open` descriptors.
+    fn use_device(&mut self, file: FileUse<'a>, open: usize, typed: &'a str) -> Traced {
+        self.sink.spend(2 * file.path.len() + 16 * open)?;
+        let components = path::resolve("", file.path, self.around.arena);
+        let is_copied = matches!(file.extent, Extent::Copy { .. });
+        let Some(number) = descriptor(components).filter(|_| !is_copied) else {
+            let is_empty = matches!(components, ["dev", "null"])
+                || matches!(components, ["dev", "zero" | "random" | "urandom"]) && !file.access.writes();
+            return if is_empty && !is_copied && file.access != Access::Remove {
+                Ok(())
+            } else {
+                self.use_ordinary(file, typed)
+            };
+        };
+        for (index, opened) in self.files.descriptors.clone().into_iter().enumerate().take(open) {
+            if opened.number == number || hole::within(number) || hole::within(opened.number) {
+                for directory in opened.directories {
+                    let path = path::absolute(directory, opened.path, self.around.arena);
+                    self.nested(|shell| shell.use_device(FileUse { path, ..file }, index, typed))?;
+                }
+            }
+        }
+        let is_opened = self.files.descriptors.iter().take(open).any(|opened| opened.number == number);
+        let is_standard = matches!(number, "1" | "2") || number == "0" && !file.access.writes();
+        if (is_standard || is_opened) && file.access != Access::Remove {
+            Ok(())
+        } else {
+            self.use_ordinary(file, typed)
+        }
+    }
+
+    fn use_ordinary(&mut self, mut file: FileUse<'a>, typed: &'a str) -> Traced {
+        if !self.files.links.is_empty() {
+            self.through_links(&file, typed)?;
+        }
+        file.changes = self.files.changes;
+        // What a redirect has made is a file, whatever has run since.
+        if matches!(file.extent, Extent::Walk(_)) && self.state.get(self.content_key(file.path)).is_some() {
+            file.changes = file.changes.min(Changes::Known);
+        }
+        if !file.path.is_ascii() {
+            self.fill_finder(&mut file, typed)?;
+        }
+        self.sink.emit(Effect::File(self.around.arena.alloc(file)), typed)?;
+        if file.access.writes() {
+            self.note_write(&file);
+        }
+        Ok(())
+    }
+
+    fn through_links(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
+        self.sink.spend(self.files.links.len() * file.path.len())?;
+        let (folders, name) = file.path.rsplit_once('/').unwrap_or(("", file.path));
+        let followed = Some(name).filter(|_| !matches!(file.access, Access::Remove | Access::Name));
+        let directories = file.directories.iter().flat_map(|directory| {
+            path::components(directory.strip_prefix(self.around.directory).unwrap_or(directory))
+        });
+        let is_link = |name: &str| self.files.links.iter().any(|link| Glob::of_value(link).overlaps(name));
+        if path::components(folders)
+            .chain(followed)
+            .chain(directories)
+            .any(|name| !matches!(name, "" | "." | "..") && is_link(name))
+        {
+            self.sink.unclear(typed, "it may go through a link that the same command makes")?;
+        }
+        Ok(())
+    }
+
+    /// Gives the use the finder of its first hole for found names. Other such holes may be anything.
+    fn fill_finder(&mut self, file: &mut FileUse<'a>, typed: &'a str) -> Traced {
+        if let Extent::Copy { to, .. } = &mut file.extent {
+            *to = self.around.concat(&[
+                &to.replace(|one| hole::is_found(one) && !file.path.contains(one), hole::text::ANY)
+            ]);
+        }
+        let Some(found) = Found::within(file.path) else { return Ok(()) };
+        let is_other = |one| hole::is_found(one) && one != found.hole();
+        file.path = self.around.concat(&[&file.path.replace(is_other, hole::text::ANY)]);
+        file.finder = self.files.finders.get(found.finder).map(|&(_, finder)| finder);
+        // A finder's whole output may be empty, and then the rest of the word is the path.
+        let rest = self.around.concat(&[&file.path.replace(hole::is_found, "")]);
+        if found.is_single || rest.is_empty() {
+            return Ok(());
+        }
+        self.use_ordinary(FileUse { path: rest, finder: None, ..*file }, typed)
+    }
+
+    fn note_write(&mut self, file: &FileUse<'a>) {
+        self.files.changes = self.files.changes.max(Changes::Known);
+        let name = |path: &'a str| path.trim_end_matches('/').base_name();
+        self.files.written.push(name(file.path));
+        match file.extent {
+            Extent::Copy { to, .. } => self.files.written.push(name(to)),
+            Extent::Patch { .. } | Extent::Archive { .. } => self.files.changes = Changes::Unknown,
+            Extent::Itself | Extent::Walk(_) => {}
+        }
+    }
+
+    /// The name under which the state keeps a file's content, so that it is joined and undone as a variable is.
+    pub(super) fn content_key(&self, path: &str) -> &'a str {
+        let directory = if path.starts_with('/') { &[] } else { self.state.directories };
+        self.around.concat(&["/", &directory.join("\0"), "\0", path.trim_start_matches("./")])
+    }
+
+    pub(super) fn content_of(&self, path: &str) -> Option<&'a str> {
+        self.around.budget.spend(self.files.written.len() * path.len());
+        let may_be_it = |name: &&&str| Glob::of_value(name).overlaps(path.base_name());
+        match self.files.written.iter().filter(may_be_it).count() {
+            0 => None,
+            1 => Some(self.state.get(self.content_key(path)).map_or(hole::text::ANY, |content| content.text)),
+            _ => Some(hole::text::ANY),
+        }
+    }
+
+    pub(super) fn register(&mut self, finder: Finder<'a>, is_single: bool) -> &'a str {
+        let is_nested = |text: &&str| hole::has(text, hole::is_found);
+        if finder.roots.iter().chain(finder.directories).any(is_nested) {
+            return hole::text::ANY;
+        }
+        let finder = &*self.around.arena.alloc(Finder { changes: self.files.changes, ..finder });
+        // A loop's body is followed more than once, and comes to the same finders.
+        let is_same = |(place, known): &(&str, &Finder)| {
+            std::ptr::eq(*place, self.sink.place)
+                && (known.roots, known.directories, known.changes)
+                    == (finder.roots, finder.directories, finder.changes)
+                && known.search.filter.selects == finder.search.filter.selects
+        };
+        self.around.budget.spend(64 * self.files.finders.len() * finder.search.filter.selects.size());
+        let place = self.files.finders.iter().position(is_same).unwrap_or(self.files.finders.len());
+        let hole = Found { finder: place, is_single }.hole();
+        if place == self.files.finders.len() && hole != hole::ANY {
+            self.files.finders.push((self.sink.place, finder));
+        }
+        self.around.concat(&[hole.encode_utf8(&mut [0; 4])])
+    }
+}

@@ -1,0 +1,154 @@
+//! Abstract interpretation of bash: what runs, with which words, variables and directory.
+
+mod arithmetic;
+mod builtins;
+mod expand;
+mod fields;
+mod files;
+mod flow;
+mod invocation;
+mod parameters;
+mod redirects;
+mod scripts;
+mod state;
+mod variables;
+
+pub use builtins::is_harmless_shell_option;
+
+use super::program::{Inner, Input, Script, Shell, Site};
+use super::{Sink, Surroundings, Traced};
+use crate::action::{FileUse, Finder, Layer};
+use crate::limits::{NESTING, TOO_DEEP};
+use crate::request::ShellState;
+use crate::shell::Dialect;
+use crate::value::{Argument, hole};
+use files::Files;
+use state::State;
+use variables::Exports;
+
+pub const EVALUATES: &str = "bash would evaluate text in it that is not known to be plain";
+pub const CHANGES_READING: &str = "it may change how bash reads what follows";
+pub const COMPUTED_SCRIPT: &str = "the script is only known at run time";
+
+/// What a command takes from the commands around it. It is put back when the command ends.
+#[derive(Clone, Copy)]
+struct Frame<'a> {
+    input: Input<'a>,
+    /// The wrappers around the script that is being followed.
+    wrappers: &'a [Layer<'a>],
+    dialect: Dialect,
+    /// A pipe or a substitution takes the output.
+    is_captured: bool,
+}
+
+struct Interpreter<'a, 'r, 's> {
+    sink: &'s mut Sink<'a, 'r>,
+    around: &'a Surroundings<'a>,
+    frame: Frame<'a>,
+    depth: usize,
+    state: State<'a>,
+    files: Files<'a>,
+    exports: Exports<'a>,
+    /// What is known of the captured output so far.
+    printed: Option<&'a str>,
+    /// The same for the last process substitution.
+    piped: &'a str,
+    /// How many programs ran that may take only a part of their input.
+    partial_readers: usize,
+}
+
+/// Follows the request's subject as a script. `after` gets the state that a lasting shell is left in.
+pub fn interpret(sink: &mut Sink, after: &mut Option<ShellState>) -> Traced {
+    let around = sink.around;
+    let mut shell = Interpreter {
+        sink,
+        around,
+        frame: Frame { input: Input::default(), wrappers: &[], dialect: Dialect::Bash, is_captured: false },
+        depth: 0,
+        state: State::new(around),
+        files: Files::default(),
+        exports: Exports::default(),
+        printed: None,
+        piped: hole::text::ANY,
+        partial_readers: 0,
+    };
+    let traced = shell.read_and_run(around.subject).and_then(|()| shell.leave_exports());
+    *after = around.shell.map(|_| shell.state.remembered(traced.is_ok()));
+    traced
+}
+
+impl<'a> Interpreter<'a, '_, '_> {
+    fn nested<T>(&mut self, trace: impl FnOnce(&mut Self) -> Traced<T>) -> Traced<T> {
+        if self.depth > NESTING {
+            return self.sink.give_up(self.sink.place, TOO_DEEP);
+        }
+        self.depth += 1;
+        let result = trace(self);
+        self.depth -= 1;
+        result
+    }
+
+    /// Adds to the captured output. Only lines of the same kind leave anything known.
+    fn print(&mut self, text: &'a str) {
+        let is_known = self.printed.is_none_or(|earlier| earlier == text);
+        self.printed = Some(if is_known { text } else { hole::text::ANY });
+    }
+
+    /// Gives what is known of the output of `trace`, which nothing else gets.
+    fn capture(&mut self, trace: impl FnOnce(&mut Self) -> Traced) -> Traced<&'a str> {
+        let (frame, printed) = (self.frame, self.printed.take());
+        self.frame.is_captured = true;
+        trace(self)?;
+        self.frame = frame;
+        Ok(std::mem::replace(&mut self.printed, printed).unwrap_or_default())
+    }
+}
+
+impl<'a, 'r> Shell<'a, 'r> for Interpreter<'a, 'r, '_> {
+    fn sink(&mut self) -> &mut Sink<'a, 'r> {
+        self.sink
+    }
+
+    fn site(&self) -> Site<'a> {
+        let has_braces = self.frame.dialect == Dialect::Bash;
+        Site { around: self.around, directories: self.state.directories, input: self.frame.input, has_braces }
+    }
+
+    fn variable(&self, name: &str) -> &'a str {
+        self.lookup(name)
+    }
+
+    fn file(&mut self, file: FileUse<'a>, typed: &'a str) -> Traced {
+        self.use_file(FileUse { directories: self.state.directories, ..file }, typed)
+    }
+
+    fn written(&self, path: &str) -> Option<&'a str> {
+        self.content_of(path)
+    }
+
+    fn link(&mut self, name: &'a str) {
+        self.files.links.push(name);
+    }
+
+    fn enter(&mut self, target: &Argument<'a>, typed: &'a str) -> Traced {
+        self.change_directory(target, typed, false)
+    }
+
+    fn run(&mut self, command: Inner<'a>) -> Traced {
+        self.inner_command(command)
+    }
+
+    fn script(&mut self, script: Script<'a>, typed: &'a str) -> Traced {
+        self.inner_script(script, typed)
+    }
+
+    fn assign(&mut self, name: &'a str, value: &'a str, typed: &'a str) -> Traced {
+        // A builtin that fails to start leaves the old value.
+        let old = self.state.get(name).filter(|old| !old.may_be_inherited).map_or(value, |old| old.text);
+        self.set_variable(name, crate::value::join(old, value), typed)
+    }
+
+    fn found(&mut self, finder: Finder<'a>, is_single: bool) -> &'a str {
+        self.register(finder, is_single)
+    }
+}

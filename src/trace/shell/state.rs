@@ -1,0 +1,174 @@
+//! What is known about the shell's variables and its directory, with a log that can take changes back.
+
+use crate::paths::path::SOMEWHERE;
+use crate::request::ShellState;
+use crate::trace::Surroundings;
+use crate::value::{self, hole};
+use bumpalo::Bump;
+use rustc_hash::FxHashMap;
+
+/// Past this many, the directory counts as unknown.
+const MOST_DIRECTORIES: usize = 8;
+/// The variable that holds what is known of any one positional parameter.
+pub const ALL_PARAMETERS: &str = "@";
+/// The variable that is set once the shell may print each command.
+pub const TRACING: &str = "SHELLOPTS";
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub struct Value<'a> {
+    pub text: &'a str,
+    /// The command may not have set it, so it may still hold what the shell inherited.
+    pub may_be_inherited: bool,
+    /// Its place in the log.
+    set_at: usize,
+}
+
+/// What a change replaced.
+#[derive(Clone, Copy)]
+enum Change<'a> {
+    Variable(&'a str, Option<Value<'a>>),
+    Directories { old: &'a [&'a str], may_fail: bool },
+}
+
+/// A place in the log.
+pub type Moment = usize;
+
+pub struct State<'a> {
+    pub directories: &'a [&'a str],
+    /// Values set before this are not known here: a child shell may or may not get them.
+    pub known_since: Moment,
+    /// A function or a trap may change any variable at any time.
+    pub is_unpredictable: bool,
+    /// Since then, an error may have made bash skip the rest of the line.
+    pub may_skip_from: Option<Moment>,
+    /// How many changes of directory were traced.
+    pub moves: usize,
+    /// A function or a trap may change the directory at any time.
+    pub cwd_unknown: bool,
+    variables: FxHashMap<&'a str, Value<'a>>,
+    log: Vec<Change<'a>>,
+    arena: &'a Bump,
+}
+
+impl<'a> State<'a> {
+    pub fn new(around: &Surroundings<'a>) -> Self {
+        let arena = around.arena;
+        let mut variables = FxHashMap::default();
+        let directories: &[&str] = match around.shell {
+            None => arena.alloc([around.directory]),
+            Some(shell) => {
+                let unknown = Value { text: hole::text::ANY, may_be_inherited: true, set_at: 0 };
+                variables.extend(shell.variables.iter().map(|name| (name.as_str(), unknown)));
+                let known = arena.alloc_slice_fill_iter(
+                    shell.directories.iter().map(|directory| value::from_input(directory, arena)),
+                );
+                if known.is_empty() { &[SOMEWHERE] } else { known }
+            }
+        };
+        Self {
+            directories,
+            known_since: 0,
+            is_unpredictable: false,
+            may_skip_from: None,
+            moves: 0,
+            cwd_unknown: false,
+            variables,
+            log: Vec::new(),
+            arena,
+        }
+    }
+
+    pub fn remembered(&self, is_complete: bool) -> ShellState {
+        let is_known = is_complete && !self.directories.iter().any(|directory| hole::within(directory));
+        let directories =
+            self.directories.iter().filter(|_| is_known).map(|&directory| directory.into()).collect();
+        ShellState {
+            directories,
+            variables: self
+                .variables
+                .keys()
+                .filter(|name| !name.starts_with('/'))
+                .map(|&name| name.into())
+                .collect(),
+        }
+    }
+
+    pub fn now(&self) -> Moment {
+        self.log.len()
+    }
+
+    pub fn get(&self, name: &str) -> Option<Value<'a>> {
+        let value = *self.variables.get(name)?;
+        let is_known = !self.is_unpredictable && value.set_at >= self.known_since;
+        Some(if is_known { value } else { Value { text: hole::text::ANY, ..value } })
+    }
+
+    pub fn set(&mut self, name: &'a str, text: &'a str) {
+        let old = self.variables.insert(name, Value { text, may_be_inherited: false, set_at: self.now() });
+        self.log.push(Change::Variable(name, old));
+    }
+
+    pub fn enter(&mut self, directories: &'a [&'a str], may_fail: bool) {
+        self.moves += 1;
+        let is_lost = self.cwd_unknown || directories.is_empty();
+        let old = std::mem::replace(&mut self.directories, if is_lost { &[SOMEWHERE] } else { directories });
+        self.log.push(Change::Directories { old, may_fail });
+    }
+
+    pub fn may_skip_rest_of_line(&mut self) {
+        self.may_skip_from.get_or_insert(self.log.len());
+    }
+
+    /// The changes since `moment` were made in a subshell.
+    pub fn undo(&mut self, moment: Moment) {
+        while self.log.len() > moment {
+            match self.log.pop() {
+                Some(Change::Variable(name, Some(old))) => _ = self.variables.insert(name, old),
+                Some(Change::Variable(name, None)) => _ = self.variables.remove(name),
+                Some(Change::Directories { old, .. }) => self.directories = old,
+                None => {}
+            }
+        }
+        self.may_skip_from = self.may_skip_from.map(|from| from.min(moment));
+    }
+
+    /// The changes since `moment` may or may not have happened, and so may each `cd` since `attempted`.
+    pub fn join(&mut self, attempted: Moment, moment: Moment) {
+        for (at, &change) in self.log.iter().enumerate().skip(attempted) {
+            match change {
+                Change::Variable(name, old) if at >= moment => {
+                    let Some(value) = self.variables.get_mut(name) else { continue };
+                    // A variable that was not set before is seldom inherited, so a name from the disk stays one.
+                    let is_name =
+                        old.is_none() && hole::is_alone(value.text) && value.text.starts_with(hole::is_found);
+                    if !is_name {
+                        value.text =
+                            value::join(value.text, old.map_or(hole::text::INHERITED, |old| old.text));
+                    }
+                    value.may_be_inherited |= old.is_none_or(|old| old.may_be_inherited);
+                    value.set_at = value.set_at.min(old.map_or(usize::MAX, |old| old.set_at));
+                }
+                Change::Directories { old, may_fail } if may_fail || at >= moment => {
+                    let mut all = self.directories.to_vec();
+                    all.extend(old.iter().filter(|directory| !self.directories.contains(directory)));
+                    let is_lost = all.len() > MOST_DIRECTORIES || all.contains(&SOMEWHERE);
+                    self.directories = if is_lost { &[SOMEWHERE] } else { self.arena.alloc_slice_copy(&all) };
+                }
+                _ => {}
+            }
+        }
+    }
+
+    /// A number that grows whenever [`Self::join`] leaves less known. A loop is done when it stays the same.
+    pub fn vagueness(&self) -> usize {
+        let directories =
+            if self.directories == [SOMEWHERE] { MOST_DIRECTORIES + 1 } else { self.directories.len() };
+        self.variables.values().map(|one| 1 + value::vagueness(one.text)).sum::<usize>()
+            + directories
+            + usize::from(self.is_unpredictable)
+    }
+
+    pub fn variable_count(&self) -> usize {
+        self.variables.len()
+    }
+}
