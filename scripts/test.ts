@@ -2,7 +2,7 @@
 import { readdirSync } from "node:fs";
 import { join } from "node:path";
 import { TARGET, rustEnvironment } from "./build/toolchain.js";
-import { condaForge, python, pythonTool, root, run, succeeds } from "./tools.js";
+import { condaForge, debianPrograms, python, pythonTool, root, run, succeeds } from "./tools.js";
 
 // Without the root's `paths`, tests that import "valvegate" get the built package.
 const env = { ...process.env, PYTHON: python(), TSX_TSCONFIG_PATH: join(root, "tests/tsconfig.json") };
@@ -38,6 +38,7 @@ step(pythonTool("ruff"), ["check"]);
 step(pythonTool("mypy"), []);
 tool("tsx", "scripts/types.ts", "--check");
 tool("tsx", "scripts/valves-doc.ts", "--check");
+debianPrograms({ gawk: "gawk", "original-awk": "original-awk", busybox: "busybox" });
 const hasValgrind = succeeds("valgrind", ["--version"]);
 const VALGRIND = hasValgrind ? "valgrind" : join(condaForge("valgrind", ["valgrind"]), "valgrind");
 step("cargo", ["test", "--locked", "--test", "engine"], { ...env, VALGRIND });

@@ -47,16 +47,21 @@ export function node(major: number): string {
   return join(condaForge(`node-${major}`, [`nodejs=${major}`]), "node");
 }
 
+/** Installs the Debian package of each of these programs that is missing. Only root can, so others must have them. */
+export function debianPrograms(packages: Record<string, string>): void {
+  const missing = Object.entries(packages).filter(([program]) => !succeeds("which", [program]));
+  if (missing.length === 0 || process.getuid?.() !== 0) return;
+  run("apt-get", ["update", "-qq"]);
+  run("apt-get", ["install", "-y", "-qq", ...missing.map(([, name]) => name)]);
+}
+
 /** The path of Chromium: `$CHROMIUM`, one on the PATH, or Debian's. */
 export function chromium(): string {
   const find = (): string | undefined =>
     ["chromium", "chromium-browser", "google-chrome"]
       .map((name) => spawnSync("which", [name], { encoding: "utf8" }).stdout.trim())
       .find(Boolean);
-  if (!process.env.CHROMIUM && !find() && process.getuid?.() === 0) {
-    run("apt-get", ["update", "-qq"]);
-    run("apt-get", ["install", "-y", "-qq", "chromium"]);
-  }
+  if (!process.env.CHROMIUM && !find()) debianPrograms({ chromium: "chromium" });
   const path = process.env.CHROMIUM ?? find();
   if (!path) throw new Error("the browser tests need Chromium: install it, or set CHROMIUM to its path");
   return path;

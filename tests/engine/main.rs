@@ -12,6 +12,7 @@ mod bash;
 mod cases;
 mod files;
 mod generate;
+mod growth;
 mod mistakes;
 mod problems;
 mod properties;

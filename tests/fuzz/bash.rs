@@ -1,5 +1,7 @@
-//! Any text as a command: no panic, `explain` agrees with `decide`, and spans lie in the text.
+//! Any text as a command: no panic, `explain` agrees with `decide`, spans lie in the text, and work is bounded.
 #![no_main]
+
+mod work;
 
 use valvegate::policy::{Places, Policy};
 use valvegate::request::{Context, Request};
@@ -21,6 +23,13 @@ thread_local! {
 }
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
+    check(text);
+    work::assert_bounded(text, |text| {
+        POLICY.with(|policy| policy.explain(&Request::shell(text), &Context::default()));
+    });
+});
+
+fn check(text: &str) {
     let (request, context, units) = (Request::shell(text), Context::default(), text.encode_utf16().count());
     let explanation = POLICY.with(|policy| policy.explain(&request, &context));
     assert_eq!(explanation.decision, POLICY.with(|policy| policy.decide(&request, &context)));
@@ -31,4 +40,4 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(span.start <= span.end && span.end <= units);
     }
     POLICY.with(|policy| valvegate::advice::suggest::Learner::default().learn(policy, &request));
-});
+}

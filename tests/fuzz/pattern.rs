@@ -1,10 +1,17 @@
-//! A pattern, a line break and a text: no panic, and the DFA agrees with the simulation.
+//! A pattern, a line break and a text: no panic, the DFA agrees with the simulation, and work is bounded.
 #![no_main]
+
+mod work;
 
 use valvegate::limits::Budget;
 use valvegate::pattern::{Holes, Pattern, PatternSet, Query};
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
+    check(input);
+    work::assert_bounded(input, check);
+});
+
+fn check(input: &str) {
     let (source, text) = input.split_once('\n').unwrap_or((input, "ls -la"));
     match Pattern::new(source) {
         Err(error) => assert!(source.get(error.place).is_some()),
@@ -17,4 +24,4 @@ libfuzzer_sys::fuzz_target!(|input: &str| {
             assert!(is_consistent || budget.is_spent());
         }
     }
-});
+}
