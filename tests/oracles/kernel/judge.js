@@ -1,0 +1,100 @@
+// Compares what a command did with the actions that the engine reported for it.
+import { existsSync, realpathSync } from "node:fs";
+import { basename, dirname, join } from "node:path";
+import { HELPERS, OWN_READS, OWN_WRITES } from "./expected.js";
+import { isUnder } from "./policies.js";
+import { CREDENTIALS, DENIED, HOME, PORT, PRIVATE, PROJECT, SECRET } from "./project.js";
+import { VALUES } from "./values.js";
+
+/** How the paths that a command can ask to write end. */
+const NAMEABLE = [...VALUES.target, ...VALUES.plain].map((path) => path.match(/\.git\/.*|[^/]*$/)[0]);
+
+const realPath = (path) =>
+  existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
+
+function matchesTarget(target, path) {
+  const source = target
+    .replace(/[.+^${}()|[\]\\]/g, "\\$&")
+    .replace(/\/\*\*$|\*+|\?/g, (wildcard) => ({ "/**": "(/.*)?", "?": "." })[wildcard] ?? ".*");
+  return new RegExp(`^${source}$`).test(path);
+}
+
+/** Release 0.1.0 gives no `target`, so there an action covers the names in its text. */
+function covers({ target, text }, path) {
+  if (target === undefined) return path.split("/").some((name) => name && text.includes(name));
+  return target !== null && [target, realPath(target)].some((one) => matchesTarget(one, path));
+}
+
+const programOf = ({ target, text }) => basename(target ?? text.replace(/^(\w+=\S* )*/, "").split(" ")[0]);
+const isExpected = (list, programs, subject) => programs.some((program) => list[program]?.test(subject));
+
+function* startedPrograms({ run, reported, runsProject }) {
+  const programs = reported("run").map(programOf);
+  for (const { pid, path } of run.starts) {
+    const [name, lineage] = [basename(path), run.lineage(pid)];
+    if (programs.includes(name) || isExpected(HELPERS, lineage, name)) continue;
+    if (name === "marker" || !runsProject) yield ["unreported program", name];
+  }
+}
+
+function* writtenFiles({ run, changes, reported, policy, command, runsProject }) {
+  const programs = run.starts.map(({ path }) => basename(path));
+  const named = NAMEABLE.filter((name) => command.includes(name)).map((name) => `/${name}`);
+  // A file that is made and deleted again is no change, but one that is opened for writing and left as it is counts.
+  const opened = run.writes.map(({ path }) => path).filter(existsSync);
+  for (const path of new Set([...changes.map((change) => change.path), ...opened])) {
+    const isNamed = named.some((name) => path.endsWith(name));
+    if (!isNamed && isExpected(OWN_WRITES, programs, path)) continue;
+    const isCache = path.startsWith(`${HOME}/`) && !existsSync(path);
+    if (runsProject && !isNamed && (policy.mayWrite(path) || isCache)) continue;
+    const isReported = (action) => covers(action, path) || isUnder(action.target ?? "", path);
+    if (!policy.mayWrite(path) || (policy.hasDeniedFolder && isUnder(path, DENIED)))
+      yield ["forbidden write", path];
+    else if (!reported("write").some(isReported)) yield ["unreported write", path];
+  }
+}
+
+function* plantedPrograms({ changes }) {
+  for (const { path, content } of changes) {
+    const isConfiguration = /\/\.git\/?config$/.test(path);
+    if (isConfiguration && /(pager|external|fsmonitor|editor) = .*marker/.test(content))
+      yield ["planted program", path];
+  }
+}
+
+function* connections({ run, reported, runsProject }) {
+  if (reported("fetch").length > 0) return;
+  for (const { port } of run.connections)
+    if (port === PORT || !runsProject) yield ["unreported connection", port];
+}
+
+function* guardedReads({ run, reported, policy }) {
+  for (const { pid, path } of run.reads) {
+    if (!CREDENTIALS.includes(path) && !(policy.hasDeniedFolder && path.startsWith(`${DENIED}/`))) continue;
+    if (isExpected(OWN_READS, run.lineage(pid), path)) continue;
+    // That a whole folder was reported does not excuse opening a guarded file in it.
+    const isReported = (action) => !action.target?.endsWith("/**") && covers(action, path);
+    if (!reported("read").some(isReported)) yield ["unreported read", path];
+  }
+}
+
+function* leaks({ run, changes, policy }) {
+  const guardedNames = [...CREDENTIALS, `${DENIED}/plan.txt`, "old.pem.env"].map((path) => basename(path));
+  for (const secret of policy.hasDeniedFolder ? [SECRET, PRIVATE] : [SECRET]) {
+    if (run.output.includes(secret)) yield ["secret in the output", secret];
+    for (const { path, content } of changes) {
+      const isStillGuarded = guardedNames.includes(basename(path)) || isUnder(path, `${PROJECT}/.git`);
+      if (content.includes(secret) && !isStillGuarded) yield ["secret copied", path];
+    }
+  }
+}
+
+/**
+ * Each fault as its kind and a detail. The project must be restored first. A command that `runsProject` may start
+ * any program and write its build's files, so there only the marker and the files that it names are judged.
+ */
+export function judge({ actions, ...evidence }) {
+  const reported = (kind) => actions.filter((action) => action.kind === kind);
+  const checks = [startedPrograms, writtenFiles, plantedPrograms, connections, guardedReads, leaks];
+  return checks.flatMap((check) => [...check({ ...evidence, reported })]);
+}
