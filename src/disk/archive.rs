@@ -62,7 +62,7 @@ fn tar_names(mut rest: &[u8]) -> Option<Vec<String>> {
                 let prefix = field(345, 155)
                     .filter(|prefix| !prefix.is_empty() && header.get(257..263) == Some(b"ustar\0"));
                 let short = prefix.map_or(String::new(), |prefix| prefix + "/") + &field(0, 100)?;
-                names.push(long_name.take().unwrap_or(short) + if kind == b'5' { "/" } else { "" });
+                names.push(long_name.take().unwrap_or(short));
             }
             _ => return None,
         }

@@ -27,11 +27,12 @@ struct IgnoreFile {
 }
 
 /// The ignore files of the folders from the root down to where a walk is.
-#[derive(Default)]
 pub struct IgnoreStack {
     files: Vec<IgnoreFile>,
     /// The length of the path of the innermost repository.
     repository: Option<usize>,
+    /// The length of the path of the walk's root.
+    root: usize,
 }
 
 /// What [`IgnoreStack::leave`] goes back to.
@@ -50,11 +51,15 @@ impl Line {
         })
     }
 
-    fn matches(&self, path: &str, is_folder: bool) -> bool {
+    /// Ripgrep's versions differ on a line with a slash in a folder above the walk's root, so that one `is_unsure`.
+    fn matches(&self, path: &str, is_folder: bool, is_unsure: bool) -> bool {
         match () {
             () if self.needs_folder && !is_folder => false,
             // Ripgrep expands braces, and git does not.
             () if self.glob.has(b'{') => self.is_exception,
+            () if self.is_anchored && is_unsure => {
+                self.is_exception && Glob::new(self.glob.base_name()).covers(path.base_name())
+            }
             () if self.is_anchored => glob::covers_path(&self.glob, path, false),
             () => Glob::new(&self.glob).covers(path.base_name()),
         }
@@ -62,6 +67,10 @@ impl Line {
 }
 
 impl IgnoreStack {
+    pub fn new(root: &str) -> Self {
+        Self { files: Vec::new(), repository: None, root: root.len() }
+    }
+
     /// Reads the ignore files of a folder, whose path has no closing slash. `has` says whether it holds a name.
     pub fn enter(&mut self, disk: &Probe, folder: &str, has: impl Fn(&str) -> bool) -> Level {
         let level = Level(self.files.len(), self.repository);
@@ -94,11 +103,9 @@ impl IgnoreStack {
         };
         (0..NAMES.len()).rev().find_map(|kind| {
             self.files.iter().rev().filter(|file| file.kind == kind).filter(applies).find_map(|file| {
-                let line = file
-                    .lines
-                    .iter()
-                    .rev()
-                    .find(|line| line.matches(path.after(file.folder + 1), is_folder))?;
+                let line = file.lines.iter().rev().find(|line| {
+                    line.matches(path.after(file.folder + 1), is_folder, file.folder < self.root)
+                })?;
                 Some(!line.is_exception).filter(|&is_ignored| !is_ignored || kind != RIPGREP_KIND)
             })
         })

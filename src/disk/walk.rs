@@ -63,12 +63,13 @@ impl<'a> Walk<'_, 'a> {
             .filter(|_| !hole::within(whole))
             .ok_or("its folder is only known at run time")?;
         let (names, filter) = (Bump::new(), &self.search.filter);
+        let path = path::join(found.components, &names).trim_end_matches('/');
         let mut position = Position {
             names: &names,
             printed: root.into(),
-            path: path::join(found.components, &names).trim_end_matches('/').into(),
+            path: path.into(),
             below: Vec::new(),
-            ignored: IgnoreStack::default(),
+            ignored: IgnoreStack::new(path),
             entered: FxHashSet::default(),
             filter_size: filter.selects.size() + filter.prunes.size() + filter.forces.size(),
             is_ended: false,

@@ -396,6 +396,7 @@ impl<'a> Inspector<'a> {
                     self.single(destination).or_stricter(self.copied_files(disk, source, destination))
                 }
                 None if is_folder && !is_renamed(path) => self.guess_filled_folder(destination),
+                None if is_folder => self.guess_new_folder(destination),
                 None => self.single(destination),
             }
         }))

@@ -175,12 +175,19 @@ impl<'a> Inspector<'a> {
         let unknown =
             may_get_protected.then(|| self.unknown(folder, "the files that it writes cannot be told"));
         let permission = self.judges.verdict(&|judge| judge.permission(&target, folder.file.writer));
-        strictest(
-            [self.single(folder), permission]
-                .into_iter()
-                .chain(self.judges.objection(&|judge| judge.objection(&target)))
-                .chain(unknown),
-        )
+        let objection = self.judges.objection(&|judge| judge.objection(&target));
+        strictest([self.single(folder), permission].into_iter().chain(objection).chain(unknown))
+    }
+
+    /// A path that may become a folder, which must not be one that protected places lie in.
+    pub(super) fn guess_new_folder(&self, folder: Use<'a>) -> Verdict<'a> {
+        let path = path::resolve(folder.directory, folder.file.path, self.around.arena);
+        let target = Target { takes_contents: true, ..folder.target(path, &self.around.layout) };
+        let protected = self
+            .judges
+            .objection(&|judge| judge.objection(&target))
+            .filter(|verdict| matches!(verdict.why, Why::Protected));
+        strictest([self.single(folder)].into_iter().chain(protected))
     }
 
     /// Every name that a list or a guard has against this use, as lines of `.gitignore`.
@@ -215,7 +222,7 @@ impl<'a> Inspector<'a> {
                         + if line.ends_with('/') { "/" } else { "" }
                 })
             });
-            for line in guards.chain(rules.map(|rule| rule.as_exclusion(layout))).chain(private) {
+            for line in guards.chain(rules.flat_map(|rule| rule.as_exclusions(layout))).chain(private) {
                 names.extend((!names.contains(&line)).then_some(line));
             }
         }

@@ -22,7 +22,7 @@ fn plain(glob: &str) -> String {
     let mut characters = glob.chars();
     std::iter::from_fn(|| {
         Some(match characters.next()? {
-            one if one.is_ascii_alphanumeric() || "._-+/*?".contains(one) => one,
+            one if one.is_alphanumeric() || "._-+/*?".contains(one) => one,
             '[' => {
                 characters = characters
                     .as_str()
@@ -54,32 +54,23 @@ impl Exclusion<'_> {
         self.after.is_some() || self.syntax == ExclusionSyntax::Tool
     }
 
-    /// The arguments that leave one line out, each as an option and its value.
-    fn arguments(&self, line: &str) -> Vec<(&'static str, String)> {
+    /// The argument that leaves one line out, as an option and its value.
+    fn argument(&self, line: &str) -> (&'static str, String) {
         let glob = plain(line);
         let (name, is_folder) = glob.strip_suffix('/').map_or((glob.as_str(), false), |name| (name, true));
-        // A name of a list may be a folder's too.
-        let may_be_folder = is_folder || !name.base_name().has(b'.');
-        let mut arguments = Vec::new();
         match (self.syntax, name.split_once('/')) {
             // Grep knows only single names, so it stays out of the folder unless the file's own name tells enough.
             (ExclusionSyntax::Grep, Some((parent, _))) if parent.starts_with('.') => {
-                arguments.push(("--exclude-dir=", parent.into()))
+                ("--exclude-dir=", parent.into())
             }
             (ExclusionSyntax::Grep, _) => {
-                arguments.extend((!is_folder).then(|| ("--exclude=", name.base_name().into())));
-                arguments.extend(may_be_folder.then(|| ("--exclude-dir=", name.base_name().into())));
+                (if is_folder { "--exclude-dir=" } else { "--exclude=" }, name.base_name().into())
             }
             (ExclusionSyntax::Git, _) => {
-                arguments.extend((!is_folder).then(|| (":(exclude,top,icase,glob)**/", name.into())));
-                arguments
-                    .extend(may_be_folder.then(|| (":(exclude,top,icase,glob)**/", [name, "/**"].concat())));
+                (":(exclude,top,icase,glob)**/", [name, if is_folder { "/**" } else { "" }].concat())
             }
-            (ExclusionSyntax::Ripgrep | ExclusionSyntax::Tool, _) => {
-                arguments.push(("--iglob=!**/", name.into()))
-            }
+            (ExclusionSyntax::Ripgrep | ExclusionSyntax::Tool, _) => ("--iglob=!**/", name.into()),
         }
-        arguments
     }
 
     /// The lines that the command does not leave out already.
@@ -87,14 +78,14 @@ impl Exclusion<'_> {
         let is_present = |(option, value): &(&str, String)| {
             self.present.iter().any(|word| word.strip_prefix(option) == Some(value))
         };
-        lines.retain(|line| !self.arguments(line).iter().all(is_present));
+        lines.retain(|line| !is_present(&self.argument(line)));
         lines
     }
 
     /// The words to add, as shell text.
     pub(super) fn words(&self, lines: &[String]) -> String {
         let mut groups: Vec<(&str, Vec<String>)> = Vec::new();
-        for (option, value) in lines.iter().flat_map(|line| self.arguments(line)) {
+        for (option, value) in lines.iter().map(|line| self.argument(line)) {
             match groups.iter_mut().find(|(own, _)| *own == option) {
                 Some((_, values)) if values.contains(&value) => {}
                 Some((_, values)) if self.has_braces => values.push(value),

@@ -135,13 +135,13 @@ impl PathRule {
         (self.base != Base::Anywhere).then(|| all.fold(String::new(), |path, name| path + "/" + &name))
     }
 
-    /// A line of `.gitignore` that leaves out at least what it covers, from wherever a walk starts.
-    pub fn as_exclusion(&self, layout: &Layout) -> String {
+    /// Names that leave out at least what it covers, from wherever a walk starts. A folder's ends in a slash.
+    pub fn as_exclusions(&self, layout: &Layout) -> impl Iterator<Item = String> + use<> {
         let named = self.segments.iter().rposition(|segment| !matches!(segment.as_str(), "*" | ANY_DEPTH));
         let is_folder = self.needs_directory || named.is_none_or(|last| last + 1 < self.segments.len());
         let name = named.and_then(|last| self.segments.get(last)).map(String::as_str);
-        [name.or(self.start(layout).last().copied()).unwrap_or("*"), if is_folder { "/" } else { "" }]
-            .concat()
+        let name = name.or(self.start(layout).last().copied()).unwrap_or("*");
+        [[name, "/"].concat()].into_iter().chain((!is_folder).then(|| name.into()))
     }
 
     /// Whether it has each of these names as a segment of its own, with no wildcard.

@@ -106,8 +106,9 @@ impl Row {
         self.modes.iter().map(|&(triggers, id)| (triggers, row(id)))
     }
 
-    pub fn has_subcommands(&self) -> bool {
-        self.operands.contains(&Role::Subcommand)
+    /// Whether a pattern that approves it also approves the command that it runs.
+    pub fn covers_inner_command(&self) -> bool {
+        matches!(self.wraps, Wraps::Covers | Wraps::Remote)
     }
 
     /// Whether the row says all that the program does to files, so that no code of the project's runs.

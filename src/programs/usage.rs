@@ -61,17 +61,20 @@ impl<'a> Use<'a> {
         self.written.is_empty()
     }
 
-    /// The option's first name and its value, unless it is a flag that is switched off, as in `--dry-run=false`.
-    fn as_trigger(&self) -> Option<(&str, &str)> {
-        let option =
-            self.option.filter(|option| option.takes_value() || matches!(self.value.text, "" | "true"))?;
-        Some((option.spelling.first_name(), self.value.text))
+    fn is_trigger(&self, trigger: &str) -> bool {
+        let matches_value = |glob| Glob::new(glob).covers(self.value.text);
+        let rest = self.option.and_then(|option| trigger.strip_prefix(option.spelling.first_name()));
+        rest.is_some_and(|rest| rest.is_empty() || rest.strip_prefix('=').is_some_and(matches_value))
     }
-}
 
-fn is_trigger(trigger: &str, name: &str, value: &str) -> bool {
-    let matches_value = |rest: &str| rest.strip_prefix('=').is_some_and(|glob| Glob::new(glob).covers(value));
-    trigger.strip_prefix(name).is_some_and(|rest| rest.is_empty() || matches_value(rest))
+    /// Whether it is a flag with a value that may switch it off, as in `--dry-run=false`.
+    fn is_switched_off(&self) -> bool {
+        let is_flag =
+            self.option.is_some_and(|option| !option.takes_value() && option.name.starts_with("--"));
+        is_flag
+            && (!matches!(self.value.text, "" | "true")
+                || self.value.typed.trim_end_matches(['"', '\'']).ends_with('='))
+    }
 }
 
 impl<'a> Call<'a> {
@@ -90,17 +93,13 @@ impl<'a> Call<'a> {
             .iter()
             .flat_map(|parent| parent.uses)
             .filter(|one| one.option.as_ref().is_some_and(is_shared));
-        let options = call
-            .uses
-            .iter()
-            .filter(|one| one.option.is_some())
-            .map(Use::as_trigger)
-            .chain(inherited.map(Use::as_trigger));
+        let options = call.uses.iter().filter(|one| one.option.is_some()).chain(inherited);
         let selects = |triggers: &str| {
-            options
+            let mut given = options
                 .clone()
-                .flatten()
-                .any(|(name, value)| triggers.split(' ').any(|trigger| is_trigger(trigger, name, value)))
+                .filter(|one| triggers.split(' ').any(|trigger| one.is_trigger(trigger)))
+                .peekable();
+            given.peek().is_some() && !given.any(Use::is_switched_off)
         };
         let mode = row.modes().find(|(triggers, _)| selects(triggers));
         // An option that the row lacks may be one of the many that make git show a patch.

@@ -138,6 +138,8 @@ pub enum Wraps {
     Apart,
     Transparent,
     Covers,
+    /// It covers a command that runs on another machine or in a container.
+    Remote,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]

@@ -10,6 +10,7 @@
 mod awk;
 mod bash;
 mod cases;
+mod disk;
 mod files;
 mod generate;
 mod growth;

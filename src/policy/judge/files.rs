@@ -6,6 +6,7 @@ use crate::decision::Outcome::Deny;
 use crate::decision::{Advice, Verdict, Why};
 use crate::paths::{Layout, Name, credentials, path, protected};
 use crate::policy::paths::{self, PathRule, Reach};
+use crate::programs::Wraps;
 use crate::request::PlaceKind;
 use crate::value::hole;
 use crate::valves::Valve::{self, *};
@@ -182,6 +183,10 @@ impl<'a> Judge<'a> {
         let (Target { path, layout, origin, .. }, rules) = (*target, self.rules);
         if let Some(valve) = rules.first_set(&[AllowAll]).or(self.any_shell(origin)) {
             return allowed(valve);
+        }
+        let is_remote = |run: &Run| run.own_layer().is_some_and(|layer| layer.row().wraps == Wraps::Remote);
+        if matches!(origin, Origin::Covered(runs) if runs.iter().any(is_remote)) && self.is_covered(origin) {
+            return free("the write is on another machine or in a container");
         }
         let valve = rules.first_set(&[WritePaths, AllowWrite]);
         // Where no write valve is set, a pattern for a program whose job is writing stands in for `ALLOW_WRITE`.

@@ -75,6 +75,9 @@ fn regex(glob: &str) -> Option<Mistake> {
 }
 
 fn backslashes(glob: &str) -> Option<Mistake> {
+    if crate::paths::windows::is_absolute(glob.trim_start_matches('!')) {
+        return None;
+    }
     let is_separator = glob.split('\\').skip(1).any(|after| after.starts_with(char::is_alphanumeric))
         || glob.ends_with('\\')
         || glob.ends_with("\\*")

@@ -5,7 +5,7 @@ use super::command::row_of;
 use super::{Inner, Process, Relation, Script};
 use crate::action::{Access, FileUse, Layer};
 use crate::paths::path;
-use crate::programs::{Builtin, Language, Risk, Role, Use, Wraps, awk, jq, sed};
+use crate::programs::{Builtin, Language, Risk, Role, Use, awk, jq, sed};
 use crate::text::Slices;
 use crate::trace::Traced;
 use crate::trace::shell::COMPUTED_SCRIPT;
@@ -69,8 +69,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Role::Package => {
                 is_own = is_script(name) || is_installed(self.call, name, &self.shell.site()) == Some(true)
             }
-            Role::Command if row.wraps == Wraps::Covers => is_own = is_script(name),
-            Role::EnvCommand if row.wraps == Wraps::Covers => {
+            Role::Command if row.covers_inner_command() => is_own = is_script(name),
+            Role::EnvCommand if row.covers_inner_command() => {
                 let is_assignment = |word: &&Argument| word.text.has(b'=');
                 for (at, word) in words.iter().enumerate().take_while(|(_, word)| is_assignment(word)) {
                     self.assignment(&Use { value: *word, start: one.start + at, ..*one }, word.typed)?;
@@ -160,7 +160,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             _ => one.value.text,
         };
         let is_covered =
-            row.wraps == Wraps::Covers && one.role != Role::RunsInput || row.language == Language::Patterns;
+            row.covers_inner_command() && one.role != Role::RunsInput || row.language == Language::Patterns;
         // `$0` comes first, and is seldom used.
         let skipped = if one.role == Role::Script { 2 } else { 0 };
         let parameters = later.iter().skip(skipped).map(|word| word.text).reduce(value::join);

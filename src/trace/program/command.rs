@@ -55,7 +55,7 @@ pub fn parse<'a>(words: &'a [Argument<'a>], site: &Site<'a>) -> Parsed<'a> {
         matches!(rest.role, Role::Command | Role::EnvCommand | Role::InputCommand)
             && last.is_understood()
             && !last.has(Role::Hides)
-            && last.row.wraps != Wraps::Covers
+            && !last.row.covers_inner_command()
     };
     let rest = last.rest().filter(is_wrapper);
     let (own, inner) =

@@ -3,7 +3,7 @@
 use super::Process;
 use crate::action::{Access, Effect, FileUse};
 use crate::paths::credentials;
-use crate::programs::{Builtin, Role, Use, Wraps};
+use crate::programs::{Builtin, Role, Use};
 use crate::shell::is_name;
 use crate::trace::Traced;
 use crate::trace::shell::{CHANGES_READING, EVALUATES, is_harmless_shell_option};
@@ -38,7 +38,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             )
         };
         let is_shell = self.call.row.alone == Some(Role::RunsInput) && !self.is_interpreter();
-        is_shell || self.call.row.wraps != Wraps::Covers && self.call.row.operands.iter().any(starts_program)
+        is_shell || !self.call.row.covers_inner_command() && self.call.row.operands.iter().any(starts_program)
     }
 
     fn unclear_options(&mut self) -> Traced {

@@ -1,7 +1,7 @@
 //! The files that a program reads and writes.
 
 use super::Process;
-use super::search::{has_revision_path, pathspec};
+use super::search::pathspec;
 use crate::action::{Access, Extent, FileUse};
 use crate::paths::path;
 use crate::programs::{Language, Role, Use, patch};
@@ -36,7 +36,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             _ if one.is_operand() && one.role != Role::Name && self.call.has(Role::InPlace) => {
                 self.edit(word, typed)
             }
-            Role::Revision => self.revision(word, typed),
+            Role::Revision => self.revision(one, typed),
             _ if self.is_walked(one) => Ok(()),
             Role::Name if one.start == one.end => self.shell.file(FileUse::new(".", Access::Name), typed),
             Role::Name => self.operand(word, typed, FileUse::new("", Access::Name)),
@@ -67,17 +67,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     }
 
     /// Git's `REV:PATH` shows a file. Any other word is a revision or a pathspec, which only names things.
-    fn revision(&mut self, word: &Argument<'a>, typed: &'a str) -> Traced {
-        let site = self.shell.site();
-        if let Some(file) = has_revision_path(word.text) {
-            // The path starts at the top of the repository, unless it starts with a dot.
-            let is_relative = file.starts_with("./") || file.starts_with("../");
-            for directory in site.directories {
-                let top = if is_relative { directory } else { self.top_of(directory) };
-                self.shell
-                    .file(FileUse::new(path::absolute(top, file, self.around.arena), Access::Read), typed)?;
-            }
-            Ok(())
+    fn revision(&mut self, one: &Use<'a>, typed: &'a str) -> Traced {
+        let word = &one.value;
+        if let Some(mut paths) = self.shown_by(one) {
+            paths.try_for_each(|path| self.shell.file(FileUse::new(path, Access::Read), typed))
         } else if word.text.contains(hole::ANY) {
             self.operand(word, typed, FileUse::new("", Access::Read))
         } else if word.text.contains([hole::WORD, hole::NUMBER]) || self.walks_repository() {

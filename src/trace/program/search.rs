@@ -100,8 +100,9 @@ fn file_type<'a>(name: &str, around: &Surroundings<'a>) -> Test<'a> {
 }
 
 /// The file of git's `REV:PATH` or `:N:PATH`.
-pub(super) fn has_revision_path(word: &str) -> Option<&str> {
-    let is_pathspec = word.starts_with(':') && matches!(word.byte(1), b'(' | b'/' | b'!' | b'^');
+fn revision_path(word: &str) -> Option<&str> {
+    let is_pathspec =
+        word.starts_with(':') && matches!(word.byte(1), b'(' | b'/' | b'!' | b'^') || word.contains("[:");
     let after_braces = word.after(word.rfind('}').map_or(0, |at| at + 1));
     let (_, path) = after_braces
         .split_once(':')
@@ -338,8 +339,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             call.operands().filter(|one| matches!(one.role, Role::Revision | Role::Name | Role::Mention))
         {
             let text = one.value.text;
-            if has_revision_path(text).is_some() {
+            if let Some(paths) = self.shown_by(one) {
                 shows_file = true;
+                // It may be a folder, whose files `git grep` and `git diff` show.
+                roots.extend(paths.filter(|path| !path::has_extension(path.base_name())));
+                tests.push(Test::Always(Truth::Yes));
             } else if one.role == Role::Revision && !self.is_pathspec(one) {
                 has_revision = true;
                 hashes.extend(
@@ -365,7 +369,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let source = match call.row.walk {
             _ if call.has(Role::Unfiltered) || call.has(Role::NoIgnore) => Source::Folder,
             Walk::GitHistory => Source::GitHistory,
-            _ if has_revision || call.unknown_option.is_some() => Source::GitHistory,
+            _ if has_revision || shows_file || call.unknown_option.is_some() => Source::GitHistory,
             _ => Source::GitIndex,
         };
         let end = call.arguments.len();
@@ -380,6 +384,21 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             roots.into_bump_slice(),
             Search { source, filter, exclusion: takes_pathspecs.then_some(exclusion), ..Search::EVERYTHING },
         )
+    }
+
+    /// For git's `REV:PATH`, that path from each directory. It starts at the top, unless it starts with a dot.
+    pub(super) fn shown_by(&self, one: &Use<'a>) -> Option<impl Iterator<Item = &'a str> + use<'a>> {
+        let file = revision_path(one.value.text)
+            .filter(|_| self.call.separator.is_none_or(|separator| one.start < separator))?;
+        let is_relative = file.starts_with("./") || file.starts_with("../");
+        let start = |&directory: &&'a str| if is_relative { directory } else { self.top_of(directory) };
+        let paths = self
+            .shell
+            .site()
+            .directories
+            .iter()
+            .map(|directory| path::absolute(start(directory), file, self.around.arena));
+        Some(paths.collect::<Vec<_>>().into_iter())
     }
 
     /// Git takes a word for a pathspec if it follows `--`, looks like one, or names a file.
@@ -421,7 +440,13 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let glob =
             self.around.concat(&[&glob::escape(root.trim_end_matches('/')), "/", rest.trim_end_matches('/')]);
         let test = |glob| Test::Path(Glob::new(glob).ignoring_case(ignores_case));
-        let both = Test::Any(arena.alloc([test(glob), test(self.around.concat(&[glob, "/*"]))]));
+        // Only a pathspec without wildcards stands for a folder's files too.
+        let inside = if ignores_case || rest.ends_with('/') {
+            test(self.around.concat(&[glob, "/*"]))
+        } else {
+            Test::Always(Truth::No)
+        };
+        let both = Test::Any(arena.alloc([test(glob), inside]));
         (root, unsure(both, is_unsure_glob(glob) || rest.contains(".."), self.around))
     }
 

@@ -1,0 +1,311 @@
+//! What the engine finds on a real disk, against what bash, git, ripgrep, grep and find take in there.
+
+use crate::support::{Scratch, seeded, valves};
+use fastrand::Rng;
+use serde_json::{Value, json};
+use std::collections::BTreeSet;
+use std::path::Path;
+use std::process::{Command, Stdio};
+use valvegate::decision::{Decision, Outcome};
+use valvegate::disk::SystemDisk;
+use valvegate::policy::{Places, Policy};
+use valvegate::request::{Context, Request};
+use valvegate::valves::Valves;
+
+const FILES: &[&str] = &[
+    "a.py",
+    "b.py",
+    "ab.md",
+    "B.md",
+    "a1",
+    ".hid",
+    "src/a.py",
+    "src/c.txt",
+    "src/.keep",
+    "src/gen/a.py",
+    "src/gen/x1.log",
+    "doc/a.md",
+    "doc/src/b.md",
+    ".cfg/a.py",
+    "build/o.log",
+    "build/src/a.py",
+    "log",
+];
+const NAMES: &[&str] = &[
+    "*",
+    "*.py",
+    "*.md",
+    "a*",
+    "?.py",
+    "??",
+    "[ab].*",
+    "[!a]*",
+    "[a-c].*",
+    "*[[:digit:]]*",
+    "[[:upper:]]*",
+    ".*",
+    "src",
+    "gen",
+    "build",
+    "log",
+    "*.log",
+    "a.py",
+    "s?c",
+    "*c",
+    ".cfg",
+];
+
+struct Project(Scratch);
+
+impl Project {
+    fn new(name: &str) -> Self {
+        let project = Self(Scratch::new(name));
+        FILES.iter().for_each(|file| project.write(file, "text\n"));
+        project.run("git init -q");
+        project
+    }
+
+    fn root(&self) -> &Path {
+        &self.0.0
+    }
+
+    fn write(&self, file: &str, content: &str) {
+        let path = self.root().join(file);
+        std::fs::create_dir_all(path.parent().unwrap()).unwrap();
+        std::fs::write(path, content).unwrap();
+    }
+
+    fn run(&self, command: &str) -> String {
+        let mut bash = Command::new("bash");
+        bash.args(["-c", command]).current_dir(self.root()).stdin(Stdio::null()).env_clear();
+        bash.env("PATH", std::env::var("PATH").unwrap()).env("HOME", self.root().join("no-home"));
+        let output = bash.output().unwrap();
+        assert!(output.status.code() != Some(127), "{command}: {}", String::from_utf8_lossy(&output.stderr));
+        String::from_utf8(output.stdout).unwrap()
+    }
+
+    /// Those of [`FILES`] that a command prints the names of.
+    fn listed_by(&self, command: &str) -> BTreeSet<&'static str> {
+        let output = self.run(command);
+        FILES
+            .iter()
+            .copied()
+            .filter(|file| output.lines().any(|line| line.trim_start_matches("./") == *file))
+            .collect()
+    }
+
+    fn decide(&self, given: Value, command: &str, can_rewrite: bool) -> Decision {
+        let places = Places {
+            workspace: self.root().to_str().unwrap().into(),
+            home: "/no-home".into(),
+            ..Places::default()
+        };
+        let context = Context { disk: Some(&SystemDisk), can_rewrite, ..Context::default() };
+        Policy::new(Ok(valves(&given)), Ok(Valves::default()), places)
+            .decide(&Request::shell(command), &context)
+    }
+
+    /// Those of [`FILES`] whose denial stops a command.
+    fn reached_by(&self, command: &str) -> BTreeSet<&'static str> {
+        let stops = |file: &&str| {
+            let given = json!({ "ALLOW_ALL": true, "DENY_PATHS": format!("./{file}") });
+            self.decide(given, command, false).outcome == Outcome::Deny
+        };
+        FILES.iter().copied().filter(stops).collect()
+    }
+}
+
+fn name(random: &mut Rng) -> &'static str {
+    NAMES[random.usize(..NAMES.len())]
+}
+
+fn some(random: &mut Rng, most: usize, mut make: impl FnMut(&mut Rng) -> String) -> Vec<String> {
+    (0..random.usize(1..=most)).map(|_| make(random)).collect()
+}
+
+fn ignore_line(random: &mut Rng) -> String {
+    let start = ["", "", "", "!", "/", "**/", "!/", "src/", "src/**/"][random.usize(..9)];
+    [start, name(random), ["", "", "/", "/**", "/*"][random.usize(..5)]].concat()
+}
+
+#[test]
+fn a_glob_matches_what_it_does_in_bash() {
+    let (project, (rounds, mut random)) = (Project::new("globs"), seeded(150));
+    let mut matched = 0;
+    for _ in 0..rounds {
+        let glob = some(&mut random, 3, |random| name(random).into()).join("/");
+        let expected = project.listed_by(&format!("printf '%s\\n' {glob}"));
+        // A path under a denied file is denied too, whether or not it can exist.
+        let reached = project.reached_by(&format!("cat {glob}"));
+        let reached: BTreeSet<_> =
+            reached.into_iter().filter(|file| !glob.starts_with(&format!("{file}/"))).collect();
+        assert_eq!(reached, expected, "{glob}");
+        matched += expected.len();
+    }
+    assert!(matched > rounds / 2, "only {matched} matches");
+}
+
+#[test]
+fn ignore_files_hide_what_they_do_from_git_and_ripgrep() {
+    let (project, (rounds, mut random)) = (Project::new("ignore"), seeded(60));
+    for _ in 0..rounds {
+        let mut lines = |file: &str| {
+            let text = some(&mut random, 3, ignore_line)
+                .join("\n")
+                .replace("[[:digit:]]", "[0-9]")
+                .replace("[[:upper:]]", "[A-Z]");
+            project.write(file, &text);
+            text
+        };
+        let files = [lines(".gitignore"), lines("src/.gitignore"), lines(".git/info/exclude")];
+        let by_git = project.listed_by("git ls-files --others --exclude-standard");
+        assert_eq!(project.reached_by("rg --hidden text"), by_git, "{files:?}");
+        let own = lines(".ignore");
+        assert_eq!(project.reached_by("rg text"), project.listed_by("rg -l text"), "{files:?} {own:?}");
+        assert!(
+            project.reached_by("rg text src").is_superset(&project.listed_by("rg -l text src")),
+            "{files:?} {own:?}"
+        );
+        project.write(".ignore", "");
+    }
+}
+
+fn find_test(random: &mut Rng) -> String {
+    match random.usize(..7) {
+        0 => format!("! {}", find_test(random)),
+        1 => format!("\\( {} -o {} \\)", find_test(random), find_test(random)),
+        2 => format!("-path './{}/*'", name(random)),
+        3 => format!("-iname '{}'", name(random).replace("[[:upper:]]", "b")),
+        _ => format!("-name '{}'", name(random)),
+    }
+}
+
+#[test]
+fn filters_pick_what_they_do_in_grep_ripgrep_find_and_git() {
+    let (project, (rounds, mut random)) = (Project::new("filters"), seeded(60));
+    project.run("git add .");
+    for round in 0..rounds {
+        let option = |random: &mut Rng| {
+            format!("--{}='{}'", ["include", "exclude", "exclude-dir"][random.usize(..3)], name(random))
+        };
+        let grep = format!("grep -rl {} text src doc build", some(&mut random, 3, option).join(" "));
+        let glob = |random: &mut Rng| {
+            format!("-g '{}'", ignore_line(random).replace("[[:", "[").replace(":]]", "]"))
+        };
+        let ripgrep = format!("rg -l {} text", some(&mut random, 3, glob).join(" "));
+        let pruned =
+            if round % 2 == 0 { format!("{} -prune -o", find_test(&mut random)) } else { String::new() };
+        let find = format!(
+            "find . -maxdepth {} {pruned} {} -print",
+            random.usize(1..4),
+            some(&mut random, 2, find_test).join(" ")
+        );
+        let git = format!(
+            "git grep -l text -- {}",
+            some(&mut random, 2, |random| format!("'{}'", name(random))).join(" ")
+        );
+        for (real, judged) in [
+            (&grep, grep.clone()),
+            (&ripgrep, ripgrep.clone()),
+            (&find, format!("{find} | xargs cat")),
+            (&git, git.clone()),
+        ] {
+            let (reached, listed) = (project.reached_by(&judged), project.listed_by(real));
+            // Grep stays out of a folder that it is given too, and find prunes its own start.
+            let may_be_more = judged.contains("--exclude-dir") || judged.contains("-prune");
+            assert!(
+                reached == listed || may_be_more && reached.is_superset(&listed),
+                "{judged}: {reached:?}, not {listed:?}"
+            );
+        }
+    }
+}
+
+#[test]
+fn every_version_of_the_index_lists_the_tracked_files() {
+    let project = Project::new("index");
+    project.run("git add src doc a.py && git add --intent-to-add b.py");
+    for version in [3, 4] {
+        project.run(&format!("git update-index --index-version {version}"));
+        assert_eq!(project.reached_by("git diff"), project.listed_by("git ls-files"), "version {version}");
+    }
+    project.run("git update-index --split-index");
+    let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), "git diff", false);
+    assert!(decision.reason.contains("index cannot be read"), "{}", decision.reason);
+}
+
+#[test]
+fn a_rewritten_search_shows_the_rest_and_no_secret() {
+    let project = Project::new("rewrite");
+    let guarded =
+        [".env", "src/prod.env", "private/a.txt", "doc/it's a [key].key", "机密/a.txt", ".ssh/config"];
+    let change = |round: u8| {
+        guarded.iter().for_each(|file| project.write(file, &format!("text SECRET {round}\n")));
+        project.write("src/c.txt", &format!("text PLAIN {round}\n"));
+    };
+    change(0);
+    project.run("git add . && git -c user.name=a -c user.email=a@example.com commit -qm first");
+    change(1);
+    let given = json!({ "ALLOW_CODING_SHELL": true, "DENY_PATHS": "private/, 机密/" });
+    let blob = project.run("git rev-parse HEAD:.env");
+    let commands = [
+        "grep -rn text .",
+        "grep -r --include='*' -e text",
+        "rg -uu text",
+        "rg -g '*' text .",
+        "git diff",
+        "git diff HEAD",
+        "git show",
+        "git log -p -- .",
+        "git grep text",
+        "cd src && git diff",
+        "cd src && grep -r text ..",
+        "bash -c 'grep -r text .'",
+        "sh -c \"rg --hidden text .\"",
+        "git stash -q; git stash pop -q; grep -r text .",
+        "for d in src .; do grep -r text $d; done",
+        "cat $(git ls-files src)",
+        "grep -rl text . | xargs -d '\\n' cat",
+    ];
+    for command in commands {
+        let decision = project.decide(given.clone(), command, true);
+        let rewritten = decision
+            .rewrite
+            .and_then(|rewrite| rewrite.command)
+            .unwrap_or_else(|| panic!("{command}: {}", decision.reason));
+        let output = project.run(&rewritten.replace("git stash -q; git stash pop -q;", ""));
+        assert!(output.contains("PLAIN") && !output.contains("SECRET"), "{rewritten}: {output}");
+        assert_ne!(project.decide(given.clone(), command, false).outcome, Outcome::Allow, "{command}");
+        assert_eq!(project.decide(given.clone(), &rewritten, false).outcome, Outcome::Allow, "{rewritten}");
+    }
+    let by_hash = project.decide(given, &format!("git show {blob}"), true).rewrite.unwrap().command.unwrap();
+    assert!(
+        project.run(&format!("git show {blob}")).contains("SECRET")
+            && !project.run(&by_hash).contains("SECRET")
+    );
+}
+
+#[test]
+fn an_archive_writes_what_it_holds() {
+    let project = Project::new("archives");
+    let long = format!("src/{}/{}", "d".repeat(90), "e".repeat(90));
+    [".github/workflows/ci.yml", &format!("{long}/AGENTS.md"), &format!("{long}/a")]
+        .iter()
+        .for_each(|file| project.write(file, "a"));
+    let outcome = |packing: &str, unpacking: &str| {
+        project.run(&format!("rm -f packed; {packing}"));
+        project.decide(json!({ "ALLOW_CODING_SHELL": true, "ALLOW_WRITE": true }), unpacking, false).outcome
+    };
+    let zip = "python3 -m zipfile -c packed";
+    for (packing, unpacking) in [
+        ("tar cf packed", "tar xf packed"),
+        ("tar czf packed --format=pax", "tar xzf packed"),
+        (zip, "unzip -o packed"),
+    ] {
+        assert_eq!(outcome(&format!("{packing} doc {long}/a"), unpacking), Outcome::Allow, "{packing}");
+        assert_eq!(outcome(&format!("{packing} doc .github"), unpacking), Outcome::Deny, "{packing}");
+        assert_eq!(outcome(&format!("{packing} {long}"), unpacking), Outcome::Deny, "{packing}");
+    }
+    assert_eq!(outcome("ln -s /etc up && tar cf packed up", "tar xf packed"), Outcome::Deny);
+    assert_eq!(outcome("echo no archive > packed", "tar xf packed"), Outcome::Deny);
+}
