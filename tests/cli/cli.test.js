@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { spawn, spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, openSync, readFileSync, symlinkSync } from "node:fs";
+import { existsSync, openSync, readFileSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { createPolicy, version } from "valvegate";
@@ -159,6 +159,13 @@ test("suggest prints valves, and says what it left out", () => {
 test("check looks at the disk", () => {
   symlinkSync(".env", join(cwd, "notes.txt"));
   assert.match(valvegate(["check", "--preset", "safe", "cat notes.txt"]).stdout, /^deny.*credential/);
+});
+
+test("check protects the valves file", () => {
+  const valves = "PERMISSIONS_ALLOW_WRITE=true\nPERMISSIONS_ALLOW_READ_ONLY_SHELL=true";
+  writeFileSync(join(cwd, "policy.txt"), valves);
+  const status = (file) => valvegate(["check", "--valves", "policy.txt", `echo a > ${file}`]).status;
+  assert.deepEqual([status("other.txt"), status("policy.txt")], [0, 1]);
 });
 
 test("a line with a misspelt expect is a bad line", () => {
