@@ -157,7 +157,18 @@ impl<'a> Inspector<'a> {
                 || search.filter.selects.on(Entry::new("a", "", true)) != Truth::No);
         let everything =
             takes_all.then(|| self.by_name(start.with(Access::Remove, Extent::Itself))).flatten();
+        // Without a disk, any name may be found.
+        let any_name = one.of(hole::text::INHERITED);
+        let any_name =
+            any_name.target(path::resolve("", any_name.file.path, self.around.arena), &self.around.layout);
+        let listed = self
+            .around
+            .disk
+            .is_none()
+            .then(|| self.judges.objection(&|judge| judge.listed(&any_name)))
+            .flatten();
         let inside = [
+            listed,
             everything,
             self.by_name(start),
             self.guess_aims(start, search),

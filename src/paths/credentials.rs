@@ -32,12 +32,18 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     ".copilot/", ".claude.json", ".credentials.json", ".claude/projects/", ".codex/auth.json", ".codex/sessions/",
     "oauth_creds.json", "session-state/*/events.jsonl", "session-state/*/session.db", "session-store.db*",
     // The machine's own
-    "/etc/shadow*", "/etc/gshadow*", "/etc/ssl/private/", "/run/secrets/", "/var/run/secrets/", "/proc/*/environ",
+    "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/ssl/private/", "/run/secrets/", "/var/run/secrets/", "/proc/*/environ",
     "/proc/*/task/*/environ", "/proc/*/mem", "/proc/*/fd/*",
 ]));
 
 /// Settings that hold passwords in a home folder, and none in a project.
-const IN_HOME: &[&str] = &[".m2/settings.xml", ".gradle/gradle.properties", ".yarnrc.yml", ".bundle/config"];
+const IN_HOME: &[&str] = &[
+    ".m2/settings.xml",
+    ".gradle/gradle.properties",
+    ".yarnrc.yml",
+    ".bundle/config",
+    ".nuget/NuGet/NuGet.Config",
+];
 
 /// Such a file may be a certificate or a private key. Only its content tells.
 pub const MAY_HOLD_KEY: &str = "*.pem";

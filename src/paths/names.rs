@@ -153,5 +153,7 @@ fn aims_at(segment: &str, name: &str) -> bool {
     let letters = glob(segment).flatten().count();
     let shared = glob(segment).shared_letters(name).unwrap_or(0);
     let is_telling = shared >= 3 && TELLING.iter().any(|word| segment.contains(word) && name.contains(word));
-    2 * shared > letters || is_telling || name.starts_with('.') && segment.starts_with('.')
+    2 * shared > letters && shared >= letters.min(3)
+        || is_telling
+        || name.starts_with('.') && segment.starts_with('.')
 }

@@ -165,6 +165,8 @@ pub enum Prints {
     Paths,
     Input,
     Arguments,
+    Parent,
+    BaseName,
     Directory,
     Top,
     Temp,

@@ -129,7 +129,12 @@ impl<'a> Assessment<'a, '_> {
             Role::Task => self.task(text),
             Role::Code if call.row.language == Language::General => self.refuse(one.written, INLINE),
             Role::RunsInput if call.row.language == Language::General => self.refuse("", INLINE),
-            Role::ProgramFile if matches!(text, "-" | "/dev/stdin" | path::PIPE) => self.refuse("", INLINE),
+            // After `--`, PHP runs its input.
+            Role::ProgramFile
+                if matches!(text, "-" | "/dev/stdin" | path::PIPE) || call.separator.is_some() =>
+            {
+                self.refuse("", INLINE)
+            }
             Role::Project | Role::ProgramFile if !self.site.is_in_project(text) => self.refuse(text, OUTSIDE),
             Role::Project => self.raise(Tier::Coding),
             Role::ProgramFile => self.task(text.base_name()),

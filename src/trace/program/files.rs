@@ -4,7 +4,7 @@ use super::Process;
 use super::search::pathspec;
 use crate::action::{Access, Extent, FileUse};
 use crate::paths::path;
-use crate::programs::{Language, Role, Use, patch};
+use crate::programs::{Language, Role, Tier, Use, patch};
 use crate::text::Slices;
 use crate::trace::Traced;
 use crate::value::{Argument, hole};
@@ -85,7 +85,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// A file that is edited in place, perhaps with a backup beside it.
     fn edit(&mut self, word: &Argument<'a>, typed: &'a str) -> Traced {
         // A formatter's job is writing, but `sed -i` and `perl -i` write on the side.
-        let writer = (self.call.row.language == Language::Patterns).then(|| self.own_run());
+        let writer = (self.call.row.language == Language::Patterns && self.call.row.tier > Tier::ReadOnly)
+            .then(|| self.own_run());
         let file = FileUse { writer, ..FileUse::new("", Access::Write) };
         let text = if word.text.is_empty() && word.typed.is_empty() { "." } else { word.text };
         self.operand(&word.with_text(text), typed, file)?;

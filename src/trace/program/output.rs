@@ -80,6 +80,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 .filter(|_| !names_file && !call.has(Role::Recursive))
                 .map(|text| self.lines(text, false)),
             Prints::Arguments => self.arguments_as_text(),
+            Prints::Parent | Prints::BaseName => self.part_of_path(),
             Prints::Directory => only_directory,
             Prints::Top => {
                 only_directory.filter(|_| site.is_in_workspace(".")).map(|directory| self.top_of(directory))
@@ -111,6 +112,30 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let operands = || self.call.operands().map(|one| one.value);
         let is_as_given = operands().all(|word| !word.is_option() && !word.text.has(b'\\'));
         is_as_given.then(|| self.around.joined(operands().map(|word| word.text), " "))
+    }
+
+    /// What `dirname` or `basename` makes of one path, perhaps with a suffix to drop.
+    fn part_of_path(&self) -> Option<&'a str> {
+        let (path, suffix) = match self.call.arguments {
+            [path] => (path.text, ""),
+            [path, suffix] if self.call.row.prints == Prints::BaseName && !suffix.is_computed => {
+                (path.text, suffix.text)
+            }
+            _ => return None,
+        };
+        let (parent, name) =
+            path.trim_end_matches('/').rsplit_once('/').unwrap_or((".", path.trim_end_matches('/')));
+        match self.call.row.prints {
+            _ if path == hole::text::INHERITED => Some(path),
+            _ if name.is_empty()
+                || path.starts_with('-')
+                || hole::has(name, |one| !hole::is_glob(one) && hole::is_hole(one)) =>
+            {
+                None
+            }
+            Prints::Parent => Some(if parent.is_empty() { "/" } else { parent }),
+            _ => name.strip_suffix(suffix).filter(|rest| !rest.is_empty()),
+        }
     }
 
     fn paths(&mut self) -> &'a str {

@@ -342,8 +342,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             if let Some(paths) = self.shown_by(one) {
                 shows_file = true;
                 // It may be a folder, whose files `git grep` and `git diff` show.
-                roots.extend(paths.filter(|path| !path::has_extension(path.base_name())));
-                tests.push(Test::Always(Truth::Yes));
+                for folder in paths.filter(|path| !path::has_extension(path.base_name())) {
+                    roots.push(folder);
+                    tests.push(Test::Always(Truth::Yes));
+                }
             } else if one.role == Role::Revision && !self.is_pathspec(one) {
                 has_revision = true;
                 hashes.extend(
@@ -358,7 +360,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                         text,
                     );
                     roots.push(root);
-                    tests.push(test);
+                    let inside = Test::Path(Glob::new(
+                        self.around.concat(&[&glob::escape(root.trim_end_matches('/')), "/*"]),
+                    ));
+                    tests.push(test.unwrap_or(inside));
                 }
             }
         }
@@ -426,13 +431,13 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
     }
 
-    /// The folder above a pathspec's first wildcard, and the test for what it matches there.
-    fn pathspec_test(&self, directory: &'a str, spec: &'a str, word: &str) -> (&'a str, Test<'a>) {
+    /// The path of a pathspec up to its first wildcard, and if it has one, the test for what it matches there.
+    fn pathspec_test(&self, directory: &'a str, spec: &'a str, word: &str) -> (&'a str, Option<Test<'a>>) {
         let arena = self.around.arena;
         let wildcard = spec.find(|one| matches!(one, '*' | '?' | '[' | '\\') || hole::is_glob(one));
         let ignores_case = word.contains("icase");
         let Some(wildcard) = wildcard.or(ignores_case.then_some(0)) else {
-            return (path::join(path::resolve(directory, spec, arena), arena), Test::Always(Truth::Yes));
+            return (path::join(path::resolve(directory, spec, arena), arena), None);
         };
         let start = spec.before(wildcard).rfind('/').map_or(0, |slash| slash + 1);
         let root = path::join(path::resolve(directory, spec.before(start), arena), arena);
@@ -447,7 +452,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Test::Always(Truth::No)
         };
         let both = Test::Any(arena.alloc([test(glob), inside]));
-        (root, unsure(both, is_unsure_glob(glob) || rest.contains(".."), self.around))
+        (root, Some(unsure(both, is_unsure_glob(glob) || rest.contains(".."), self.around)))
     }
 
     /// A pathspec whose files git changes or removes.
@@ -463,17 +468,17 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             return Ok(());
         }
         for &directory in self.shell.site().directories {
-            let (root, selects) = self.pathspec_test(
+            let (root, test) = self.pathspec_test(
                 if is_from_top { self.top_of(directory) } else { directory },
                 spec,
                 word.text,
             );
+            let (is_named, selects) = (test.is_none(), test.unwrap_or(Test::Always(Truth::Yes)));
             let search = Search {
                 source: Source::GitIndex,
                 filter: Filter { selects, ..Filter::NONE },
                 ..Search::EVERYTHING
             };
-            let is_named = matches!(selects, Test::Always(_));
             let path = if hole::has(spec, hole::is_unbounded) { spec } else { root };
             let access = if is_named { file.access } else { Access::Write };
             let extent = if access == Access::Remove {
