@@ -3,6 +3,7 @@ import { build, type BuildOptions } from "esbuild";
 import { chmodSync, cpSync, mkdirSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { root, run } from "../tools.js";
+import { buildFunction } from "./function.js";
 import { buildPlayground } from "./playground.js";
 import { wasmFile } from "./wasm.js";
 
@@ -67,6 +68,7 @@ function buildTypes(): void {
 export async function buildJavaScript(): Promise<void> {
   mkdirSync(dist, { recursive: true });
   cpSync(wasmFile, join(dist, "valvegate.wasm"));
+  buildFunction();
   await buildLibrary();
   buildTypes();
   await buildPlayground();

@@ -19,6 +19,6 @@ export async function buildPlayground(): Promise<void> {
     target: "es2022",
     logLevel: "warning",
   });
-  cpSync(join(dist, "valvegate.wasm"), join(www, "valvegate.wasm"));
+  for (const file of ["valvegate.wasm", "function.txt"]) cpSync(join(dist, file), join(www, file));
   for (const file of ["index.html", "style.css", "app.js"]) cpSync(join(www, file), join(dist, file));
 }

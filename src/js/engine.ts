@@ -7,6 +7,8 @@ import type { Process } from "./wire.js";
 /** What differs between Node and browsers. */
 export interface Platform {
   module(): WebAssembly.Module;
+  /** The bytes of the Open WebUI function's template, and of the wasm. */
+  functionParts(): Promise<[Uint8Array<ArrayBuffer>, Uint8Array<ArrayBuffer>]>;
   process(): Process;
   /** A function that decodes a range of these bytes as UTF-8. */
   decoder(memory: ArrayBuffer): (start: number, end: number) => string;

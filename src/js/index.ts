@@ -6,9 +6,11 @@ export * from "./api.js";
 
 let compiled: WebAssembly.Module | undefined;
 
+const readWasm = (): Uint8Array<ArrayBuffer> => fs.readFileSync(new URL("valvegate.wasm", import.meta.url));
+
 usePlatform({
-  module: () =>
-    (compiled ??= new WebAssembly.Module(fs.readFileSync(new URL("valvegate.wasm", import.meta.url)))),
+  module: () => (compiled ??= new WebAssembly.Module(readWasm())),
+  functionParts: async () => [fs.readFileSync(new URL("function.txt", import.meta.url)), readWasm()],
   process: () => ({ cwd: process.cwd(), home: os.homedir(), temp: os.tmpdir() }),
   decoder(memory) {
     const bytes = Buffer.from(memory);

@@ -155,3 +155,12 @@ export interface DecisionRecord {
 
 /** `legacy` is the SDK up to 0.2.2, `current` the SDK from 0.3.0. */
 export type Dialect = "legacy" | "current";
+
+/** A function as Open WebUI imports it. */
+export interface OpenWebUIFunction {
+  id: string;
+  name: string;
+  meta: { description: string };
+  /** The Python source. */
+  content: string;
+}

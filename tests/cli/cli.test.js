@@ -107,7 +107,7 @@ test("usage errors and unreadable input exit with 2 and the cause", () => {
     [["check", "--preset", "safe", "echo", "a; b"], /one argument/],
     [["replay", "--preset", "safe", "."], /EISDIR/],
     [["replay", "--preset", "safe"], /log is empty/],
-    [["export", "--preset", "safe", "--format", "yaml"], /json, env or python/],
+    [["export", "--preset", "safe", "--format", "yaml"], /json, env, python or openwebui/],
   ]) {
     const { status, stderr } = valvegate(args);
     assert.equal(status, 2, args.join(" "));

@@ -1,20 +1,43 @@
-// Installs Open WebUI without its machine-learning libraries.
+// Installs Open WebUI without its machine-learning libraries, and the Python SDKs of Copilot.
 import { join } from "node:path";
 import { cached, python as basePython, run } from "../../scripts/tools.ts";
 
-const version = "0.12.4";
+const NEWEST = "0.12.4";
+
+/** What each release needs in order to start: a file of its wheel, and what that file leaves out. */
+const REQUIREMENTS = {
+  "0.12.4": ["requirements-slim.txt"],
+  "0.8.12": [
+    "requirements-min.txt",
+    ..."azure-identity azure-storage-blob google-cloud-storage boto3 ddgs fpdf2 ftfy ldap3".split(" "),
+    ..."markdown python-mimeparse pytz tiktoken validators".split(" "),
+  ],
+};
+
+const paths = (folder) => ({ python: join(folder, "venv/bin/python"), site: join(folder, "site") });
+
+function pipInstall(python, ...args) {
+  run(python, ["-m", "uv", "pip", "install", "-q", "--python", python, ...args]);
+}
 
 /** The Python to run, and the folder that holds the `open_webui` package. */
-export function installOpenWebUI() {
-  const paths = (folder) => ({ python: join(folder, "venv/bin/python"), site: join(folder, "site") });
+export function installOpenWebUI(version = NEWEST) {
   return paths(
     cached(`open-webui-${version}`, (folder) => {
       const { python, site } = paths(folder);
+      const [file, ...others] = REQUIREMENTS[version];
       run(basePython(), ["-m", "venv", join(folder, "venv")]);
       run(python, ["-m", "pip", "install", "-q", "uv"]);
-      const install = ["-m", "uv", "pip", "install", "-q", "--python", python];
-      run(python, [...install, "--no-deps", "--target", site, `open-webui==${version}`]);
-      run(python, [...install, "--compile-bytecode", "-r", join(site, "requirements-slim.txt")]);
+      pipInstall(python, "--no-deps", "--target", site, `open-webui==${version}`);
+      pipInstall(python, "--compile-bytecode", "-r", join(site, file), ...others);
     }),
   );
+}
+
+/** A folder for `PYTHONPATH` with that release of the SDK. The servers have what it depends on. */
+export function installPythonSdk(version) {
+  return cached(`python-copilot-sdk-${version}`, (folder) => {
+    const only = ["--no-deps", "--compile-bytecode", "--target", folder];
+    pipInstall(installOpenWebUI().python, ...only, `github-copilot-sdk==${version}`);
+  });
 }
