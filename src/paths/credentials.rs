@@ -12,13 +12,13 @@ use std::sync::LazyLock;
 static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // Private keys
     "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "ssh_host_*_key", "*key*.pem", "*priv*.pem", "*.key", "*.p12",
-    "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore", "*.kdbx",
+    "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.pkcs12", "*.keytab",
     "!*.pub", "!*pub*.pem", "!*.md", "!*.py", "!*.rs", "!*.js", "!*.ts", "!*.go",
     // A project's settings
-    "*.env", ".env.*", ".envrc", ".dev.vars*", "*.tfstate", "*.tfstate.backup", "secrets.y*ml", "secrets.json",
+    "*.env", ".env.*", ".envrc", ".dev.vars*", "*.tfstate", "*.tfstate.*", ".env-*", ".env_*", "secret.json", "local.settings.json", "secrets.y*ml", "secrets.json",
     "secrets.toml", ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
     "kubeconfig", "webui.db*", ".webui_secret_key",
-    "!*.example", "!*.sample", "!*.template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",
+    "!*example", "!*sample", "!*template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",
     "!*template*.env", "!*.d.ts",
     // What tools keep in a home folder
     ".ssh/", ".aws/", ".gnupg/", ".azure/", ".oci/", ".password-store/", ".config/gcloud/", ".config/op/",
@@ -27,12 +27,12 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "git/credentials", ".cargo/credentials*", ".gem/credentials", "composer/auth.json", ".composer/auth.json",
     "containers/auth.json", "pypoetry/auth.toml", "huggingface/token", "doctl/config.yaml", ".fly/config.yml",
     "rclone.conf", "credentials.tfrc.json", "application_default_credentials.json", ".terraformrc", ".vault-token",
-    ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".s3cfg", ".boto", ".git-credentials", ".*_history",
+    ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".s3cfg", ".boto", ".databrickscfg", ".config/hub", ".git-credentials", ".*_history",
     // What agents keep
     ".copilot/", ".claude.json", ".credentials.json", ".claude/projects/", ".codex/auth.json", ".codex/sessions/",
-    "oauth_creds.json", "session-state/*/events.jsonl", "session-state/*/session.db", "session-store.db*",
+    "oauth_creds.json", "opencode/auth.json", "session-state/*/events.jsonl", "session-state/*/session.db", "session-store.db*",
     // The machine's own
-    "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/ssl/private/", "/run/secrets/", "/var/run/secrets/", "/proc/*/environ",
+    "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/ssl/private/", "/etc/kubernetes/admin.conf", "/run/secrets/", "/var/run/secrets/", "/proc/*/environ",
     "/proc/*/task/*/environ", "/proc/*/mem", "/proc/*/fd/*",
 ]));
 
@@ -49,14 +49,14 @@ const IN_HOME: &[&str] = &[
 pub const MAY_HOLD_KEY: &str = "*.pem";
 
 const VARIABLES: &str = "*TOKEN *_TOKEN_* *_KEY *_KEYS *APIKEY *_KEY_BASE *SECRET* *PASSWORD* *PASSWD* *PASSPHRASE* \
-    *ACCESS_KEY* *PRIVATE_KEY* *CREDENTIALS *_PASS *_PWD *_PAT *_DSN *_AUTH DATABASE_URL *CONNECTION_STRING";
+    *ACCESS_KEY* *PRIVATE_KEY* *CREDENTIAL *CREDENTIALS *CREDS *_SK *_KEY_V* *JWT *API_TOKENS *WEBHOOK_URL REDIS_URL MONGO*_UR? *_DB_URL *_PASS *_PWD *_PAT *_DSN *_AUTH DATABASE_URL *CONNECTION_STRING";
 const HARMLESS_VARIABLES: &str = "*PUBLIC_KEY *_FILE *_PATH *_DIR *_LIMIT *_COUNT OLD_PWD";
 
 pub fn is_variable(name: &str) -> bool {
     let lists = |globs: &str| {
         globs.split_ascii_whitespace().any(|one| Glob::new(one).ignoring_case(true).covers(name))
     };
-    name.len() > 4 && lists(VARIABLES) && !lists(HARMLESS_VARIABLES)
+    name.len() > 2 && lists(VARIABLES) && !lists(HARMLESS_VARIABLES)
 }
 
 pub fn is_path(name: Name, layout: &Layout) -> bool {

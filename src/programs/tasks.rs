@@ -9,7 +9,15 @@ const OUTWARD: &str = "deploy deploys redeploy undeploy deployment publish publi
 const USUALLY_OUTWARD: &str = "release migrate migration migrations rollback install upgrade seed drop wipe purge \
     reset apply promote sync bump";
 const INWARD: &str = "test tests testing spec check lint verify validate repro reproduce debug demo build assemble \
-    compile bundle status dry generate make create new fix notes preview unit";
+    compile bundle status dry generate make create new fix notes preview unit patch spotless format";
+
+/// Names that projects give their scripts, although a program has them too.
+const USUAL_SCRIPTS: &str =
+    "test build watch fmt format check lint clean coverage serve type time compile bundle";
+
+pub fn is_usual_script(name: &str) -> bool {
+    USUAL_SCRIPTS.lists(name)
+}
 
 /// The words of a name such as `db:migrate`, `publishToMaven` or `deploy-prod.sh`, in small letters.
 fn words(name: &str) -> String {
@@ -34,6 +42,9 @@ pub fn is_outward(name: &str) -> bool {
 
 /// The same for an argument of the project's own program, which may as well be a file or a test's name.
 pub fn is_outward_verb(argument: &str) -> bool {
-    let is_noun = matches!(argument, "migration" | "migrations" | "deployment" | "sync" | "apply");
+    let is_noun = matches!(
+        argument.trim_end_matches(char::is_numeric),
+        "migration" | "migrations" | "deployment" | "sync" | "apply"
+    );
     !argument.contains(['/', '.', '_', ' ', '=']) && !is_noun && is_outward(argument)
 }

@@ -5,7 +5,7 @@ use super::command::row_of;
 use super::{Inner, Process, Relation, Script};
 use crate::action::{Access, FileUse, Layer};
 use crate::paths::path;
-use crate::programs::{Builtin, Language, Risk, Role, Use, awk, jq, sed};
+use crate::programs::{Builtin, Language, Risk, Role, Use, awk, jq, sed, tasks};
 use crate::text::Slices;
 use crate::trace::Traced;
 use crate::trace::shell::COMPUTED_SCRIPT;
@@ -64,7 +64,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Role::Subcommand if one.value.is_computed => {
                 return self.shell.sink().unclear(typed, "the subcommand is only known at run time");
             }
-            Role::Subcommand if is_script_name(self.call, name) && is_surely_tool(words) => {}
+            Role::Subcommand if is_script_name(self.call, name) && may_be_program(words) => {}
             Role::Module if row.subcommand(name).is_none() && !row_of(name).is_unknown() => {}
             Role::Package => {
                 is_own = is_script(name) || is_installed(self.call, name, &self.shell.site()) == Some(true)
@@ -227,13 +227,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     }
 }
 
-/// Whether words that could start one of the project's scripts are surely meant for a program of that name.
-fn is_surely_tool(words: &[Argument]) -> bool {
-    let row = row_of(words.first().map_or("", |name| name.text));
-    let names_subcommand = words.get(1).is_some_and(|next| row.subcommand(next.text).is_some());
-    let is_writing_option = |word: &Argument| row.option(word.text).is_some_and(|option| option.is_risky());
-    !row.is_fully_known()
-        && (matches!(row.risk, Risk::Publishes | Risk::Deletes | Risk::RunsAnything)
-            || names_subcommand
-            || words.iter().skip(1).any(is_writing_option))
+/// A runner of scripts falls back on any program of that name. Whether these words may well be meant for one.
+fn may_be_program(words: &[Argument]) -> bool {
+    let Some((name, arguments)) = words.split_first() else { return false };
+    let row = row_of(name.text);
+    let acts_alone = row.alone.is_some() || !matches!(row.risk, Risk::None | Risk::RunsProject);
+    !row.is_unknown() && !tasks::is_usual_script(name.text) && (acts_alone || !arguments.is_empty())
 }

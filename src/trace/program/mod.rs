@@ -22,6 +22,7 @@ use super::{Sink, Surroundings, Traced};
 use crate::action::{Approval, Effect, FileUse, Finder, Layer, Run};
 use crate::paths::path;
 use crate::programs::{Builtin, Call, Language, Tier, Use};
+use crate::value::hole::Found;
 use crate::value::{Argument, hole};
 
 /// What a program finds when it starts.
@@ -33,6 +34,8 @@ pub struct Site<'a> {
     pub input: Input<'a>,
     /// The shell that read its words expands braces.
     pub has_braces: bool,
+    /// One bit for each finder whose names may lie outside the project.
+    pub outside_finders: u32,
 }
 
 /// What a command reads from its standard input.
@@ -125,8 +128,10 @@ impl<'a> Script<'a> {
 impl Site<'_> {
     /// Whether a path surely lies where `is_inside` says, from whichever directory it starts.
     fn holds(&self, text: &str, is_inside: impl Fn(&[&str]) -> bool) -> bool {
+        let is_inside_finder =
+            |one| Found::of(one).is_some_and(|found| self.outside_finders >> found.finder & 1 == 0);
         let may_leave =
-            |text: &str| hole::within(text) && path::may_climb(&text.replace(hole::is_found, "a"));
+            |text: &str| hole::within(text) && path::may_climb(&text.replace(is_inside_finder, "a"));
         let is_inside_from = |directory: &&str| {
             self.around.budget.spend(2 * (directory.len() + text.len()));
             (text.starts_with('/') || !may_leave(directory))
@@ -135,7 +140,7 @@ impl Site<'_> {
         !may_leave(text) && self.directories.iter().all(is_inside_from)
     }
 
-    fn is_in_project(&self, text: &str) -> bool {
+    pub fn is_in_project(&self, text: &str) -> bool {
         self.holds(text, |path| self.around.layout.is_in_project(path))
     }
 

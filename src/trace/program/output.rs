@@ -2,7 +2,7 @@
 
 use super::{Process, Shell};
 use crate::action::{Changes, Finder, Printed, Search};
-use crate::paths::path;
+use crate::paths::{credentials, path};
 use crate::programs::{Prints, Role, Use, Walk};
 use crate::text::Slices;
 use crate::value::hole::{self, Found};
@@ -14,9 +14,11 @@ const NUMBERS: &str = "\u{fdd3}\n\u{fdd3}";
 /// Whether text would be read as one plain name wherever it went.
 fn is_plain_name(text: &str) -> bool {
     let is_special = |one: char| {
-        one.is_whitespace() || "'\"\\*?[".contains(one) || hole::is_hole(one) && !hole::is_glob(one)
+        one.is_whitespace()
+            || "'\"\\*?[".contains(one)
+            || hole::is_hole(one) && !hole::is_glob(one) && one != hole::INHERITED
     };
-    !text.starts_with('-') && !text.contains(is_special)
+    !text.starts_with('-') && !text.starts_with("/dev/") && !text.contains(is_special)
 }
 
 /// The hole for some of these names.
@@ -50,7 +52,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     pub fn output(&mut self) -> Option<&'a str> {
         let (call, site) = (self.call, self.shell.site());
         let is_file = |one: &Use| {
-            one.is_operand() && one.start < one.end && (one.role.reads() || one.role == Role::Name)
+            one.is_operand()
+                && one.start < one.end
+                && matches!(one.role, Role::Read | Role::Tree | Role::Mention | Role::Name)
         };
         let names_file = call.uses.iter().any(is_file);
         let is_known =
@@ -74,6 +78,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Prints::Word if self.is_in_repository() && !self.echoes_only_words() => None,
             Prints::Word => Some(hole::text::WORD),
             Prints::Paths => Some(self.paths()),
+            Prints::Input if self.picks_credential() => None,
             Prints::Input => site
                 .input
                 .value
@@ -81,7 +86,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 .map(|text| self.lines(text, false)),
             Prints::Arguments => self.arguments_as_text(),
             Prints::Parent | Prints::BaseName => self.part_of_path(),
-            Prints::Directory => only_directory,
+            Prints::Directory => only_directory.or_else(|| Some(one_of(self.shell, site.directories, true))),
             Prints::Top => {
                 only_directory.filter(|_| site.is_in_workspace(".")).map(|directory| self.top_of(directory))
             }
@@ -102,10 +107,32 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// `git rev-parse` prints an argument that it cannot resolve.
     fn echoes_only_words(&self) -> bool {
-        self.call.operands().all(|one| {
-            let text = one.value.text;
-            !text.starts_with('/') && text.split('/').all(|name| is_bare_word(&name.replace("..", "")))
-        })
+        self.call
+            .operands()
+            .filter(|one| {
+                self.call.separator.is_none_or(|separator| one.start < separator)
+                    || self.call.row.operands != [Role::Revision]
+            })
+            .all(|one| {
+                let text = one.value.text;
+                !text.starts_with('/') && text.split('/').all(|name| is_bare_word(&name.replace("..", "")))
+            })
+    }
+
+    /// Whether a pattern among the arguments, such as that of `grep`, picks the names of credentials.
+    pub(super) fn picks_credential(&self) -> bool {
+        let is_inverted =
+            self.call.uses.iter().any(|one| {
+                one.option.is_some_and(|option| option.names().any(|name| name == "--invert-match"))
+            });
+        let is_aimed = |pattern: &str| {
+            let glob =
+                ["*", &pattern.replace(['^', '$', '\\', '(', ')'], "").replace(".*", "*"), "*"].concat();
+            self.around.budget.spend(1024 + 64 * glob.len())
+                && credentials::is_aim_of(&glob, self.around.arena)
+        };
+        !is_inverted
+            && self.call.with_role(Role::Code).flat_map(|one| one.value.text.split('|')).any(is_aimed)
     }
 
     fn arguments_as_text(&self) -> Option<&'a str> {
@@ -145,6 +172,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 let (roots, search) = self.git_search();
                 self.finder(roots, search, Printed::BelowDirectory)
             }
+            // The pattern of `fd` is for names.
+            Walk::Ripgrep if self.call.has(Role::Name) && self.picks_credential() => return hole::text::ANY,
             Walk::List => self.finder(self.roots(Role::Name), self.search(), Printed::BelowRoot),
             Walk::Grep if !self.call.has(Role::Recursive) => {
                 let files = self.roots(Role::Read);

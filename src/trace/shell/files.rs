@@ -6,6 +6,7 @@ use crate::paths::glob::Glob;
 use crate::paths::path;
 use crate::text::Slices;
 use crate::trace::Traced;
+use crate::trace::program::Shell;
 use crate::value::hole::{self, Found};
 
 /// A file that a redirect has opened.
@@ -29,6 +30,8 @@ pub struct Files<'a> {
     pub links: Vec<&'a str>,
     /// The last names of what was written.
     written: Vec<&'a str>,
+    /// One bit for each finder whose names may lie outside the project.
+    pub outside_finders: u32,
     /// Each with the command that it comes from.
     finders: Vec<(&'a str, &'a Finder<'a>)>,
 }
@@ -198,6 +201,9 @@ impl<'a> Interpreter<'a, '_, '_> {
         let place = self.files.finders.iter().position(is_same).unwrap_or(self.files.finders.len());
         let hole = Found { finder: place, is_single }.hole();
         if place == self.files.finders.len() && hole != hole::ANY {
+            let site = self.site();
+            self.files.outside_finders |=
+                if finder.roots.iter().all(|root| site.is_in_project(root)) { 0 } else { 1 << place };
             self.files.finders.push((self.sink.place, finder));
         }
         self.around.concat(&[hole.encode_utf8(&mut [0; 4])])

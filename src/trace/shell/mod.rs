@@ -111,7 +111,13 @@ impl<'a, 'r> Shell<'a, 'r> for Interpreter<'a, 'r, '_> {
 
     fn site(&self) -> Site<'a> {
         let has_braces = self.frame.dialect == Dialect::Bash;
-        Site { around: self.around, directories: self.state.directories, input: self.frame.input, has_braces }
+        Site {
+            around: self.around,
+            directories: self.state.directories,
+            input: self.frame.input,
+            has_braces,
+            outside_finders: self.files.outside_finders,
+        }
     }
 
     fn variable(&self, name: &str) -> &'a str {

@@ -6,7 +6,8 @@ use crate::paths::{credentials, glob::Glob};
 use crate::shell::{Assignment, Edit, Form, Operation, Parameter, Part, Word, is_name};
 use crate::text::Slices;
 use crate::trace::Traced;
-use crate::value::{hole, join};
+use crate::trace::program::one_of;
+use crate::value::{self, hole, join};
 
 const NUMBERS: &str =
     "? # $ RANDOM SRANDOM SECONDS LINENO BASHPID PPID UID EUID EPOCHSECONDS PIPESTATUS BASH_SUBSHELL";
@@ -115,14 +116,14 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     /// `${name:-default}`
-    fn or_default(&self, name: &str, value: &'a str, default: &'a str) -> &'a str {
-        let is_usual = |one: char| one.is_ascii_alphanumeric() || "._-/".contains(one);
-        let is_plain =
-            default.chars().all(is_usual) && !default.starts_with(['-', '/']) && !default.contains("..");
+    fn or_default(&mut self, name: &str, value: &'a str, default: &'a str) -> &'a str {
         match value {
             _ if !hole::known_prefix(value).is_empty() => value,
             hole::text::INHERITED if name == "TMPDIR" && default == "/tmp" => default,
-            hole::text::INHERITED if is_plain && !credentials::is_aim_of(default, self.around.arena) => value,
+            hole::text::INHERITED if !value::is_number(default) => {
+                let both = self.around.arena.alloc([value, default]);
+                one_of(self, both, true)
+            }
             _ => join(value, default),
         }
     }

@@ -116,10 +116,14 @@ impl<'a> Interpreter<'a, '_, '_> {
             RedirectKind::Read => Access::Read,
             _ => Access::Write,
         };
+        // A port is a number or a service's name, and has no dot.
+        let is_composed = path.contains(hole::ANY)
+            || hole::has(path, hole::is_found) && !hole::is_alone(path)
+            || path.starts_with("/dev/");
         let may_connect = |device: &&str| {
+            let address = || [device, hole::text::STAR, "/", hole::text::STAR].concat();
             path.starts_with(device)
-                || path.contains(hole::ANY)
-                    && Glob::of_value(path).overlaps(&[device, hole::text::STAR, "/80"].concat())
+                || is_composed && !path.base_name().has(b'.') && Glob::of_value(path).overlaps(&address())
         };
         if path.is_empty() || path == path::PIPE && redirect.target.typed.ends_with(')') {
             Ok(())
