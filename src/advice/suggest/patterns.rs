@@ -189,7 +189,12 @@ pub fn merge(lines: Vec<Added>) -> Vec<Added> {
                 group.line = format!("{start}({words}|{})", one.line.after(start.len()));
                 group.count += one.count;
             }
-            _ => merged.push(one),
+            // The group is full, so this line starts the next one.
+            Some(_) => {
+                places.insert(start.into(), merged.len());
+                merged.push(one);
+            }
+            None => merged.push(one),
         }
     }
     merged
