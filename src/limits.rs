@@ -53,6 +53,11 @@ pub const KEY_FILE_BYTES: usize = 1 << 20;
 pub const GIT_INDEX_BYTES: usize = 64 << 20;
 pub const ARCHIVE_BYTES: usize = 32 << 20;
 pub const UNPACKED_BYTES: usize = 128 << 20;
+/// The lines that a fix or a suggestion adds, and how much of a command one of its ask or deny lines names.
+pub const PROPOSED_LINES: usize = 1000;
+pub const PROPOSED_RESTRICTION_CHARACTERS: usize = 100;
+/// The examples of each kind that a suggestion leaves out.
+pub const LEFT_OUT_EXAMPLES: usize = 5;
 /// How much of a request a reason quotes.
 pub const QUOTED_BYTES: usize = 120;
 

@@ -57,8 +57,8 @@ pub fn explain(call: &mut Call, Question { request, context }: Question) -> Answ
     Ok(call.policy()?.explain(&request.to_request(), &context.to_context(call)))
 }
 
-pub fn fix(call: &mut Call, Question { request, .. }: Question) -> Answer<Option<Fix>> {
-    Ok(suggest::fix(&*call.policy()?, &request.to_request()))
+pub fn fix(call: &mut Call, Question { request, context }: Question) -> Answer<Option<Fix>> {
+    Ok(suggest::fix(&*call.policy()?, &request.to_request(), &context.to_context(call)))
 }
 
 pub fn subject(Question { request, .. }: Question) -> String {

@@ -1,40 +1,40 @@
-//! What may be learnt from a log: its routine work, and never what a person declined.
+//! The refused requests of a log, gathered for a suggestion.
 
 use super::entry::{Entry, Facts};
 use super::lines::Lines;
 use super::replay::Finding;
-use crate::advice::suggest::{Added, Learner, LeftOut, Suggestion};
+use crate::advice::suggest::{Sample, Suggestion, suggest};
 use crate::agents::copilot::request::PermissionRequest;
 use crate::decision::Outcome;
 use crate::policy::Policy;
-use crate::request::Context;
-use crate::text::excerpt;
-use rustc_hash::FxHashSet;
-
-const DECLINED: &str = "a person or an `expect` said no";
+use rustc_hash::FxHashMap;
 
 #[derive(Default)]
 pub struct Lesson {
     lines: Lines,
-    learner: Learner,
-    declined: Declined,
-}
-
-/// The requests that must stay refused, each kept once.
-#[derive(Default)]
-struct Declined {
-    requests: Vec<(PermissionRequest, Facts)>,
-    texts: FxHashSet<String>,
-    count: usize,
+    /// Each is kept once, with its count.
+    refused: Vec<(PermissionRequest, Facts, usize)>,
+    /// The place of each in `refused`.
+    places: FxHashMap<String, usize>,
 }
 
 impl Lesson {
     pub fn learn(&mut self, policy: &Policy, entry: &Entry) {
-        let request = entry.request();
-        if entry.facts.is_declined() {
-            self.declined.keep(request, &entry.facts);
-        } else {
-            self.learner.learn(policy, &request.to_request());
+        let (request, context) = (entry.request(), entry.facts.context());
+        if policy.decide(&request.to_request(), &context).outcome == Outcome::Allow {
+            return;
+        }
+        let text = request.to_value().to_string();
+        let key = [
+            text.as_str(),
+            context.directory.unwrap_or_default(),
+            context.workspace.unwrap_or_default(),
+            if entry.facts.is_declined() { "declined" } else { "" },
+        ];
+        let place = *self.places.entry(key.join("\0")).or_insert(self.refused.len());
+        match self.refused.get_mut(place) {
+            Some((_, _, count)) => *count += 1,
+            None => self.refused.push((request, entry.facts.clone(), 1)),
         }
     }
 
@@ -50,55 +50,12 @@ impl Lesson {
     }
 
     pub fn finish(self, policy: &Policy) -> Suggestion {
-        let mut suggestion = self.learner.finish(policy);
-        self.declined.keep_refused(policy, &mut suggestion);
-        if let Some((first, _)) = self.declined.requests.first() {
-            let example = excerpt(first.to_request().subject());
-            suggestion.left_out.push(LeftOut { why: DECLINED, example, count: self.declined.count });
-        }
-        suggestion
-    }
-}
-
-impl Declined {
-    fn keep(&mut self, request: PermissionRequest, facts: &Facts) {
-        self.count += 1;
-        let Context { directory, workspace, .. } = facts.context();
-        let text = format!(
-            "{}\0{}\0{}",
-            request.to_value(),
-            directory.unwrap_or_default(),
-            workspace.unwrap_or_default()
-        );
-        if self.texts.insert(text) {
-            self.requests.push((request, facts.clone()));
-        }
-    }
-
-    /// A line that other requests taught may approve a declined one too. Such lines are taken out again.
-    fn keep_refused(&self, before: &Policy, suggestion: &mut Suggestion) {
-        let mut after = before.with_valves(suggestion.valves.clone());
-        for (request, facts) in &self.requests {
-            let (request, context) = (request.to_request(), facts.context());
-            let allows = |policy: &Policy| policy.decide(&request, &context).outcome == Outcome::Allow;
-            if allows(before) {
-                continue;
-            }
-            while allows(&after) && !suggestion.added.is_empty() {
-                let actions = after.explain(&request, &context).actions;
-                let approves = |added: &Added| {
-                    actions.iter().any(|action| {
-                        action.decision.valve == Some(added.valve)
-                            && action.pattern.as_ref().is_none_or(|line| *line == added.line)
-                    })
-                };
-                // If no line can be blamed, none can be trusted.
-                let is_known = suggestion.added.iter().any(approves);
-                suggestion.added.retain(|added| is_known && !approves(added));
-                suggestion.valves = before.valves().clone();
-                suggestion.added.iter().for_each(|added| _ = suggestion.valves.add(added.valve, &added.line));
-                after = before.with_valves(suggestion.valves.clone());
-            }
-        }
+        let samples = self.refused.iter().map(|(request, facts, count)| Sample {
+            request: request.to_request(),
+            context: facts.context(),
+            count: *count,
+            is_declined: facts.is_declined(),
+        });
+        suggest(policy, &samples.collect::<Vec<_>>())
     }
 }

@@ -39,5 +39,5 @@ fn check(text: &str) {
     {
         assert!(span.start <= span.end && span.end <= units);
     }
-    POLICY.with(|policy| valvegate::advice::suggest::Learner::default().learn(policy, &request));
+    POLICY.with(|policy| valvegate::advice::suggest::fix(policy, &request, &context));
 }
