@@ -198,4 +198,4 @@ export type Suggestion = { valves: Valves; added: Array<Added>; leftOut: Array<L
 
 export type Added = { valve: ValveName; line: string; count: number };
 
-export type LeftOut = { why: string; example: string; count: number };
+export type LeftOut = { why: string; example: string; examples: Array<string>; count: number };

@@ -160,14 +160,3 @@ fn is_private_v6(address: Ipv6Addr) -> bool {
         [first, ..] => !(0x2000..0x4000).contains(&first),
     }
 }
-
-/// Where clouds serve a machine's own credentials.
-pub fn is_link_local(host: &Host) -> bool {
-    match host {
-        Host::Domain(name) => name.starts_with("metadata"),
-        Host::Ipv4(address) => address.is_link_local(),
-        Host::Ipv6(address) => {
-            address.is_unicast_link_local() || address.segments().starts_with(&[0xfd00, 0xec2])
-        }
-    }
-}

@@ -146,14 +146,17 @@ test("suggest prints valves, and says what it left out", () => {
   const { stdout, stderr } = withValves(
     "suggest",
     [],
-    lines({ command: "git diff && rm a" }, { command: "python -c 1" }, refused),
+    lines({ command: "git diff && rm a" }, { command: "python -c 1" }, { command: "node -e 1" }, refused),
   );
   const policy = createPolicy(stdout);
   const outcomes = ["ls", "git diff a", "rm a", "python -c 1", "deploy"].map(
     (command) => policy.decide({ kind: "shell", command }).outcome,
   );
   assert.deepEqual(outcomes, ["allow", "allow", "deny", "deny", "deny"]);
-  assert.match(stderr, /left out.*deletes.*`rm a`\nleft out.*inline code.*\nleft out.*a person/);
+  assert.match(
+    stderr,
+    /left out.*deletes.*`rm a`\nleft out.*inline code.*`python -c 1`, `node -e 1`\nleft out.*a person/,
+  );
 });
 
 test("check looks at the disk", () => {

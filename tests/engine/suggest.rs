@@ -50,7 +50,7 @@ fn a_fix_allows_its_request_and_not_a_neighbour() {
         ("make all", "make install"),
         ("git log -3 | wc -l", "git log"),
         (&long_copy, "cp a b"),
-        ("cp *.txt out/", "cp a.txt out/"),
+        ("cp src/*.txt out/", "cp src/a.txt out/"),
         ("git commit -m 'fix it'", "git commit -m fix it"),
         ("awk '{ print $1 }' a", "awk '{ print $2 }' a"),
         ("git push origin main", "git push origin main -f"),
@@ -83,7 +83,6 @@ fn a_fix_for_what_is_risky_or_unknown_only_asks() {
         "apt install a",
         "dropdb prod",
         "git push --force",
-        "git checkout \"$B\"",
         "git commit -m 'a --no-verify b'",
         "gh api -X DELETE repos/a/b",
         "python -c 'import a, b;  print(a | b)'",
@@ -106,6 +105,7 @@ fn some_requests_have_no_fix() {
         "echo a",
         "halt",
         "$a",
+        "git checkout \"$B\"",
         "mv \"$a\" \"$b\"",
         "echo < .env",
         "echo >> ~/.bashrc",
@@ -211,7 +211,9 @@ fn known_commands() -> Vec<String> {
             Value::Object(object) => object.iter().for_each(|(key, inner)| {
                 collect(
                     inner,
-                    is_command || ["examples", "command", "fullCommandText"].contains(&key.as_str()),
+                    is_command
+                        || ["examples", "command", "fullCommandText", "allow", "ask", "deny"]
+                            .contains(&key.as_str()),
                     commands,
                 )
             }),
@@ -259,6 +261,13 @@ fn neighbours(commands: &[String], at: usize, random: &mut fastrand::Rng) -> Vec
     near.chain((0..20).map(|_| mutated(&commands[at], random))).collect()
 }
 
+/// The words of each action that is not routine, however they are quoted.
+fn unusual_actions(coding: &Policy, command: &str) -> Vec<String> {
+    let actions = coding.explain(&Request::shell(command), &Context::default()).actions;
+    let unusual = actions.iter().filter(|action| action.decision.outcome != Allow);
+    unusual.map(|action| action.text.replace(['"', '\'', '\\', ' '], "")).collect()
+}
+
 fn starting_points() -> [Policy; 4] {
     [policy(json!({})), preset("read-only"), policy(json!({ "WRITE_PATHS": "docs/" })), preset("coding")]
 }
@@ -273,15 +282,9 @@ fn no_fix_approves_another_command_that_is_not_routine() {
         let command = &commands[at];
         let Some(after) = fixed(before, command) else { continue };
         let asks = decide(&after, command).outcome == Ask;
-        // A line sees one program's words, so it cannot tell the request from another with the same programs.
-        let is_part = |other: &str| {
-            let bare = |text: &str| {
-                text.replace(['"', '\'', '\\'], "").split_whitespace().collect::<Vec<_>>().join(" ")
-            };
-            let actions = coding.explain(&Request::shell(other), &Context::default()).actions;
-            let mut unusual = actions.iter().filter(|action| action.decision.outcome != Allow);
-            unusual.all(|action| bare(command).contains(&bare(&action.text)))
-        };
+        // A line sees one program at a time, so it approves the request's own programs in other company too.
+        let own = unusual_actions(&coding, command);
+        let is_part = |other: &str| unusual_actions(&coding, other).iter().all(|action| own.contains(action));
         for other in neighbours(&commands, at, &mut random) {
             if allows(&after, &other)
                 && !allows(before, &other)
@@ -300,6 +303,8 @@ fn no_fix_approves_another_command_that_is_not_routine() {
 fn no_suggestion_approves_what_is_not_routine_or_was_declined() {
     let (rounds, mut random) = seeded(1500);
     let (commands, coding, policies) = (known_commands(), preset("coding"), starting_points());
+    // Git may work in a bare repository only if the agent cannot write there.
+    let without_writes = policy(json!({ "ALLOW_CODING_SHELL": true }));
     let mut approved = 0;
     for _ in 0..rounds / 10 {
         let before = random.choice(&policies).unwrap();
@@ -310,7 +315,11 @@ fn no_suggestion_approves_what_is_not_routine_or_was_declined() {
         for (index, &at) in places.iter().enumerate() {
             assert!(index > 1 || !is_new(&commands[at]), "{:?} was declined", commands[at]);
             for other in neighbours(&commands, at, &mut random).iter().filter(|other| is_new(other)) {
-                assert!(allows(&coding, other), "{other:?} is approved by {:?}", after.valves());
+                assert!(
+                    allows(&coding, other) || allows(&without_writes, other),
+                    "{other:?} is approved by {:?}",
+                    after.valves()
+                );
                 approved += 1;
             }
         }

@@ -18,9 +18,8 @@ for (const [name, list] of Object.entries(caseLists)) {
 const corpus = extraData("corpus/agent-commands.jsonl");
 test("valves learnt from half of an agent's tasks approve the other half", { skip: !corpus }, (t) => {
   const { tuning, heldOut } = halves(readCorpus(corpus));
-  const learnt = createPolicy(
-    createPolicy({ PERMISSIONS_ALLOW_WRITE: true }).suggest(tuning.map(shell)).valves,
-  );
+  const options = { workspace: "/testbed" };
+  const learnt = createPolicy(createPolicy({}, options).suggest(tuning.map(shell)).valves, options);
   const routine = heldOut.filter((command) => !/\b(rm|rmdir) |\bpython\S* (-c|-? ?<<)/.test(command));
   const share =
     routine.filter((command) => learnt.decide(shell(command)).outcome === "allow").length / routine.length;

@@ -128,6 +128,6 @@ fn exact_path(file: &FileUse, verdict: &Verdict, around: &Surroundings) -> Optio
     let names = inside.unwrap_or(whole).join("/");
     let is_top = names.is_empty() || around.layout.temps.contains(&whole);
     let is_unknown = hole::has(&names, |one| hole::is_hole(one) && !hole::is_glob(one));
-    let glob = glob::escape(&names).replace([',', '{', '}', '\n', '\r'], "?");
+    let glob = glob::escape(&names).replace([',', '{', '}', '\n', '\r'], "?").replace(' ', "\\ ");
     (!is_top && !is_unknown).then(|| [if inside.is_some() { "./" } else { "/" }, &glob].concat())
 }

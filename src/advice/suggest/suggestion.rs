@@ -127,15 +127,24 @@ fn keep_declined_refused(policy: &Policy, samples: &[Sample], changes: &mut Vec<
     }
 }
 
-/// A line that keeps a request's outcome as it is. It names the last program that is refused, or else a write.
+/// A line that keeps a request's outcome as it is. It names the last of the actions that matter most: a program that
+/// does more than read, then a write, and then any other.
 fn restriction(policy: &Policy, sample: &Sample) -> Option<Change> {
-    let (mut program, mut write) = (None, None);
-    sample.refusals(policy, &mut |action, verdict, around| match action.effect {
-        Effect::Run(_) => program = lines::restricting(action, verdict, around, verdict.outcome),
-        Effect::File(_) => write = lines::restricting(action, verdict, around, verdict.outcome),
-        _ => {}
+    let mut best = (0, None);
+    sample.refusals(policy, &mut |action, verdict, around| {
+        let rank = match action.effect {
+            Effect::Run(run) if run.approval.tier > Tier::ReadOnly => 2,
+            Effect::File(_) => 1,
+            Effect::Run(_) => 0,
+            _ => return,
+        };
+        if rank >= best.0
+            && let Some(line) = lines::restricting(action, verdict, around, verdict.outcome)
+        {
+            best = (rank, Some(line));
+        }
     });
-    program.or(write)
+    best.1
 }
 
 /// Drops the lines for each valve that they would break, as by taking it past a limit.

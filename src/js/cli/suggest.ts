@@ -26,7 +26,8 @@ With no LOG, or with -, it reads standard input.`,
       lines([
         ...added.map((one) => `added to ${one.valve} (${count(one.count, "use")}): ${printable(one.line)}`),
         ...leftOut.map(
-          (one) => `left out (${count(one.count, "use")}): ${one.why}, as in \`${one.example}\``,
+          (one) =>
+            `left out (${count(one.count, "use")}): ${one.why}, as in \`${one.examples.join("`, `")}\``,
         ),
       ]),
     );
