@@ -1,10 +1,11 @@
 //! Paths as agents' tools take them, and small looks at the disk.
 
 use crate::disk::{Disk, FileKind};
+use crate::paths::windows;
 use crate::text::Slices;
 
 pub fn is_absolute(path: &str) -> bool {
-    path.starts_with(['/', '\\']) || path.byte(1) == b':' && matches!(path.byte(2), b'/' | b'\\')
+    path.starts_with(['/', '\\']) || windows::is_absolute(path)
 }
 
 pub fn join(folder: &str, name: &str) -> String {

@@ -4,7 +4,7 @@ pub mod credentials;
 pub mod filter;
 pub mod glob;
 mod layout;
-mod names;
+pub mod names;
 pub mod path;
 pub mod protected;
 pub mod windows;

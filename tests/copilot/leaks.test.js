@@ -29,10 +29,11 @@ for (const dialect of ["current", "legacy"]) {
         grep({ path: "src/..", glob: "*.js" }),
         grep({ path: work.folder }),
         ["glob", { pattern: "**/*.js" }],
+        ...["{.env}", "!{.env,private/a}", ".en[v]", "**/*.{js}"].map((glob) => grep({ glob })),
       ]);
       assertNoSecret(told);
       assert.deepEqual(
-        told.slice(0, -1).map((result) =>
+        told.slice(0, 7).map((result) =>
           result
             .match(/in (code|notes)/g)
             ?.toSorted()
@@ -48,8 +49,8 @@ for (const dialect of ["current", "legacy"]) {
           "in code,in notes",
         ],
       );
-      assert.match(told.at(-1), /src\/main\.js/);
-      assert.match(told.whole, /left out/);
+      assert.match(told[7], /src\/main\.js/);
+      assert.match(told.whole, /left guarded files out/);
     });
 
     test("a search's pattern and path are never options", async () => {
@@ -86,7 +87,7 @@ for (const dialect of ["current", "legacy"]) {
       assert.match(told[3], /PERMISSIONS_/);
       assert.match(told[4], /main\.js/);
       assert.ok(work.has("a"));
-      assert.match(told.whole, /left out/);
+      assert.match(told.whole, /left guarded files out/);
       assert.deepEqual(
         work.records.map(({ request }) => request.fullCommandText),
         commands,

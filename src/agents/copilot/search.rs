@@ -8,10 +8,12 @@ use crate::agents::files;
 use crate::agents::ruling::{Judge, Ruling};
 use crate::decision::Outcome;
 use crate::disk::{FileKind, links};
-use crate::limits::{BRACE_WORDS, NARROWED_FOLDERS, NARROWED_GLOB_BYTES};
+use crate::limits::{BRACE_WORDS, Budget, NARROWED_FOLDERS, NARROWED_GLOB_BYTES};
 use crate::paths::glob::Glob;
 use crate::request::RequestKind;
+use crate::shell::braces;
 use crate::text::Slices;
+use bumpalo::Bump;
 use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
@@ -183,7 +185,7 @@ impl Search {
                 let mut narrowing = Narrowing { search: self, judge, kept, folders_left: NARROWED_FOLDERS };
                 narrowing.add_roots(&alternatives(filter)?)?;
                 kept = narrowing.kept;
-                "/{"
+                "/"
             }
             own => {
                 kept.extend(own.and_then(Result::ok).map_or(Some(Vec::new()), alternatives)?);
@@ -191,10 +193,14 @@ impl Search {
                     let anywhere = |glob: String| ["**/", glob.trim_start_matches("**/")].concat();
                     kept.extend(alternatives(glob)?.into_iter().map(anywhere));
                 }
-                "!{"
+                "!"
             }
         };
-        let filter = if kept.is_empty() { "!*".into() } else { [start, &kept.join(","), "}"].concat() };
+        let filter = match kept.as_slice() {
+            [] => "!*".into(),
+            [only] => [start, only].concat(),
+            _ => [start, "{", &kept.join(","), "}"].concat(),
+        };
         (filter.len() <= NARROWED_GLOB_BYTES).then_some(filter)
     }
 }
@@ -204,41 +210,8 @@ fn alternatives(glob: &str) -> Option<Vec<String>> {
     let glob = glob.trim_end_matches('/');
     // As in .gitignore, a glob with no slash matches at any depth.
     let start = if glob.has(b'/') { "" } else { "**/" };
-    let (mut ahead, mut done) = (vec![[start, glob.trim_start_matches('/')].concat()], Vec::new());
-    for _ in 0..NARROWED_GLOB_BYTES / glob.len().max(10) {
-        let Some(glob) = ahead.pop() else { return Some(done) };
-        match first_braces(&glob).as_slice() {
-            marks @ [open, .., close] => {
-                ahead.extend(marks.iter().zip(marks.iter().skip(1)).rev().map(|(from, to)| {
-                    [glob.before(*open), glob.between(from + 1, *to), glob.after(close + 1)].concat()
-                }))
-            }
-            _ => done.push(glob),
-        }
-    }
-    None
-}
-
-/// The places of the `{`, the commas and the `}` of the first braces that close.
-fn first_braces(glob: &str) -> Vec<usize> {
-    let (mut marks, mut is_escaped, mut is_in_class) = (Vec::new(), false, false);
-    for (at, byte) in glob.bytes().enumerate() {
-        match byte {
-            _ if is_escaped => {}
-            b'[' | b']' => is_in_class = byte == b'[',
-            _ if is_in_class => {}
-            b'{' => marks = vec![at],
-            b',' | b'}' if !marks.is_empty() => {
-                marks.push(at);
-                if byte == b'}' {
-                    return marks;
-                }
-            }
-            _ => {}
-        }
-        is_escaped = !is_escaped && byte == b'\\';
-    }
-    Vec::new()
+    let (whole, arena) = ([start, glob.trim_start_matches('/')].concat(), Bump::new());
+    Some(braces::alternatives(&whole, &arena, &Budget::default())?.into_iter().map(String::from).collect())
 }
 
 fn escaped(name: &str) -> String {

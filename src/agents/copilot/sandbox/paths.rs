@@ -7,13 +7,12 @@ use crate::agents::ruling::Judge;
 use crate::decision::{Decision, Outcome};
 use crate::disk::{Disk, FileKind, links};
 use crate::limits::{NESTING, SANDBOX_FILES};
+use crate::paths::names::is_dependency_folder;
 use crate::request::{PlaceKind, RequestKind, SearchRequest};
 use crate::text::Slices;
 use crate::valves::Valve::{self, DenyPaths, ReadOnlyPaths, ReadPaths, WritePaths};
 use serde_json::{Value, json};
 
-/// These are big, and are looked into only if they hold a guarded file.
-const DEPENDENCIES: &str = "node_modules .venv venv vendor target site-packages __pycache__";
 /// Git must write in its folder, but not to what makes it run programs.
 const GIT_SETTINGS: &str = "config config.worktree hooks info";
 /// Far enough for `~/.config/gh/hosts.yml`.
@@ -198,7 +197,9 @@ impl Survey<'_> {
 
     fn visit_entries(&mut self, folder: &str, around: Around) -> Result<bool, String> {
         let is_git = folder.base_name() == ".git";
-        if DEPENDENCIES.lists(folder.base_name()) && self.holds_nothing_guarded(folder) {
+        // These are big, and are looked into only if they hold a guarded file.
+        let is_big = is_dependency_folder(folder.base_name()) || folder.base_name() == "target";
+        if is_big && self.holds_nothing_guarded(folder) {
             return Ok(true);
         }
         let mut shows = false;
