@@ -153,7 +153,7 @@ test("the file tools of other models and systems are judged", async () => {
   assert.equal(await hook("constructor", {}), false);
 });
 
-test("a search is refused when it is aimed at a denied folder, not for listing names", async () => {
+test("a search is refused when it is aimed at denied files that exist, not for listing names", async () => {
   const { hook } = gate({ PERMISSIONS_DENY_PATHS: "private/**, *.pem" });
   for (const [tool, args, allowed] of [
     ["grep", {}, true],
@@ -161,9 +161,9 @@ test("a search is refused when it is aimed at a denied folder, not for listing n
     ["grep", { paths: "private" }, false],
     ["grep", { paths: join(cwd, "private"), glob: "!*.md" }, false],
     ["grep", { glob: "private/*.txt" }, false],
-    ["grep", { glob: "*.pem" }, false],
+    ["grep", { glob: "*.pem" }, true],
     ["glob", { pattern: "**/*key*" }, true],
-    ["glob", { pattern: "**/.env" }, false],
+    ["glob", { pattern: "**/.env" }, true],
     ["glob", { pattern: join(cwd, "private/*.txt") }, false],
   ]) {
     assert.equal(await hook(tool, args), allowed, `${tool} ${JSON.stringify(args)}`);

@@ -181,6 +181,7 @@ impl Search {
     fn filter_without(&self, left_out: &[String], judge: &Judge) -> Option<String> {
         let mut kept = Vec::new();
         let start = match self.filter.as_deref().map(|filter| filter.strip_prefix('!').ok_or(filter)) {
+            Some(Err(filter)) if names_guarded_file(filter, judge) => return None,
             Some(Err(filter)) => {
                 let mut narrowing = Narrowing { search: self, judge, kept, folders_left: NARROWED_FOLDERS };
                 narrowing.add_roots(&alternatives(filter)?)?;
@@ -197,12 +198,20 @@ impl Search {
             }
         };
         let filter = match kept.as_slice() {
-            [] => "!*".into(),
+            [] => return None,
             [only] => [start, only].concat(),
             _ => [start, "{", &kept.join(","), "}"].concat(),
         };
         (filter.len() <= NARROWED_GLOB_BYTES).then_some(filter)
     }
+}
+
+/// Such a search is refused, since "no matches" would mislead the model.
+fn names_guarded_file(filter: &str, judge: &Judge) -> bool {
+    let name = filter.base_name();
+    !name.contains(['*', '?', '[', '{', '}'])
+        && !name.is_empty()
+        && judge.decide(RequestKind::Read { paths: vec![name] }).outcome == Outcome::Deny
 }
 
 /// A glob without its braces, as globs that start in the search's directory.

@@ -53,6 +53,11 @@ pub fn filesystem(judge: &Judge, approved: &[&PermissionRequest]) -> Result<Valu
             Around { is_writable: None, may_grant: true, depth: NESTING },
         )?;
     }
+    for folder in python_folders(judge.disk, &survey.workspace).into_iter().flatten() {
+        if survey.redirect("<", &folder, FileKind::Directory).outcome == Outcome::Allow {
+            push_new(&mut survey.lists.read_only, &folder);
+        }
+    }
     let private =
         judge.places.iter().filter(|place| place.kind == PlaceKind::Private).map(|place| &*place.path);
     for root in private.chain([&*places.home]).chain(anchors(judge, [DenyPaths, ReadOnlyPaths])).map(real) {
@@ -63,6 +68,20 @@ pub fn filesystem(judge: &Judge, approved: &[&PermissionRequest]) -> Result<Valu
     let Lists { writable, read_only, hidden } = survey.lists;
     let hidden: Vec<String> = hidden.iter().map(|path| as_glob(path)).collect();
     Ok(json!({ "readwritePaths": writable, "readonlyPaths": read_only, "deniedPaths": hidden }))
+}
+
+/// The Python behind the project's virtual environment, where that is not the system's, as with pyenv and uv.
+/// Like the tools that the runtime grants, it is too big to look into before each call.
+fn python_folders(disk: &dyn Disk, workspace: &str) -> Option<[String; 2]> {
+    let links = [".venv/bin/python", "venv/bin/python"].map(|name| files::join(workspace, name));
+    let program = links::resolve(disk, links.iter().find(|path| disk.kind(path) == FileKind::Link)?)?;
+    let root = files::parent(files::parent(&program)?)?;
+    let folders = ["bin", "lib"].map(|name| files::join(root, name));
+    let is_python = program.base_name().starts_with("python")
+        && disk.kind(&program) == FileKind::File
+        && folders.iter().all(|folder| disk.kind(folder) == FileKind::Directory);
+    let is_shown = root == "/" || [workspace, "/usr"].iter().any(|shown| files::below(root, shown).is_some());
+    (is_python && !is_shown).then_some(folders)
 }
 
 /// The fixed start of each absolute glob in these lists.
