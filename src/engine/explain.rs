@@ -1,6 +1,6 @@
 //! A decision with each of its actions.
 
-use crate::action::{Action, Effect, Extent, FileUse};
+use crate::action::{Action, Effect, Extent, FileUse, Printed};
 use crate::decision::{ExplainedAction, Explanation, Verdict, Why};
 use crate::paths::path;
 use crate::policy::Policy;
@@ -17,6 +17,10 @@ fn file_target(file: &FileUse, around: &Surroundings) -> String {
             (first(file.directories), to.into(), is_into_folder || is_recursive)
         }
         (Extent::Patch { .. } | Extent::Archive { .. }, _) => (first(file.directories), ".".into(), true),
+        // `ls` prints bare names, which are then looked for where they are used.
+        (_, Some(finder)) if finder.prints == Printed::BelowRoot => {
+            (first(file.directories), file.path.into(), false)
+        }
         (_, Some(finder)) => (first(finder.directories), first(finder.roots), finder.search.depth > 0),
         (extent, None) => (first(file.directories), file.path.into(), matches!(extent, Extent::Walk(_))),
     };

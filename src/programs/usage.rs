@@ -518,7 +518,11 @@ impl<'a> Parser<'a> {
             let (value, end) = (Argument::literal(".", ""), start + 1);
             self.push(Use { role: Role::Destination, value, written: "", option: None, start: end, end });
         }
-        self.alone(operands.len().saturating_sub(earlier_unsure));
+        // A search whose list of files turns out empty takes the working directory.
+        let widens = matches!(row.alone, Some(Role::Read | Role::Tree | Role::Secret));
+        let may_vanish = |(start, _): &&(usize, _)| arguments.get(*start).is_some_and(Argument::may_vanish);
+        let vanishing = if widens { operands.iter().filter(may_vanish).count() } else { 0 };
+        self.alone(operands.len().saturating_sub(earlier_unsure + vanishing));
     }
 
     fn operand(&mut self, operand: Use<'a>) {

@@ -32,6 +32,12 @@ impl<'a> Argument<'a> {
         self.is_computed && (self.splits || self.text.contains(hole::is_glob))
     }
 
+    /// Whether it may expand to no word at all. Any program may print nothing.
+    pub fn may_vanish(&self) -> bool {
+        let is_substitution = self.typed.starts_with(['$', '`']) && self.typed.ends_with([')', '`']);
+        is_substitution || self.splits && self.text.chars().all(hole::is_hole)
+    }
+
     /// Whether its holes could make it, or a word that it splits into, an option.
     pub fn may_become_option(&self) -> bool {
         let is_free = |character| hole::is_unbounded(character) || hole::is_glob(character);

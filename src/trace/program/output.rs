@@ -189,8 +189,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     pub(super) fn roots(&self, role: Role) -> &'a [&'a str] {
         let mut roots = self.around.list();
-        roots.extend(self.call.operands().filter(|one| one.role == role).map(|one| one.value.text));
-        if roots.is_empty() { &["."] } else { roots.into_bump_slice() }
+        let words = || self.call.operands().filter(|one| one.role == role).map(|one| one.value);
+        roots.extend(words().map(|word| word.text));
+        roots.extend(words().all(|word| word.may_vanish()).then_some("."));
+        roots.into_bump_slice()
     }
 
     pub(super) fn finder(&self, roots: &'a [&'a str], search: Search<'a>, prints: Printed) -> Finder<'a> {

@@ -183,8 +183,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
         let (typed, roots) = (typed(), roots.collect::<Vec<_>>());
         let search = &*self.around.arena.alloc(self.search());
-        // With no path, ripgrep searches its input if it has one.
-        let reads_input = self.call.row.walk == Walk::Ripgrep && self.shell.site().input.value.is_some();
+        // With no path, ripgrep searches its input if that is a pipe or a regular file.
+        let input = self.shell.site().input;
+        let is_regular = |file: &str| path::has_extension(file.base_name()) && !hole::within(file);
+        let reads_input =
+            self.call.row.walk == Walk::Ripgrep && input.value.is_some() && input.file.is_none_or(is_regular);
         for root in roots
             .into_iter()
             .filter(|root| root.value.text != "-" && !(reads_input && root.start == root.end))
@@ -334,13 +337,15 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     pub(super) fn git_search(&self) -> (&'a [&'a str], Search<'a>) {
         let (call, directories) = (self.call, self.shell.site().directories);
         let (mut roots, mut tests, mut hashes) = (self.around.list(), self.around.list(), self.around.list());
-        let (mut has_revision, mut shows_file) = (false, false);
+        // Options such as `--all` stand for revisions.
+        let mut has_revision = call.with_role(Role::Revision).any(|one| !one.is_operand());
+        let (mut shown_files, mut has_sure_pathspec) = (0, false);
         for one in
             call.operands().filter(|one| matches!(one.role, Role::Revision | Role::Name | Role::Mention))
         {
             let text = one.value.text;
             if let Some(paths) = self.shown_by(one) {
-                shows_file = true;
+                shown_files += 1;
                 // It may be a folder, whose files `git grep` and `git diff` show.
                 for folder in paths.filter(|path| !path::has_extension(path.base_name())) {
                     roots.push(folder);
@@ -353,6 +358,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                         .filter(|_| text.len() >= 4 && text.bytes().all(|byte| byte.is_ascii_hexdigit())),
                 );
             } else if let Some((spec, is_from_top)) = pathspec(text) {
+                has_sure_pathspec |= !one.value.may_vanish();
                 for &directory in directories {
                     let (root, test) = self.pathspec_test(
                         if is_from_top { self.top_of(directory) } else { directory },
@@ -367,8 +373,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 }
             }
         }
-        let is_whole = roots.is_empty();
-        if is_whole && (has_revision || !shows_file) {
+        // One folder of a revision is compared with the whole working tree.
+        has_revision |= shown_files == 1 && call.row.walk == Walk::GitIndex;
+        let shows_file = shown_files > 0;
+        let is_whole = !has_sure_pathspec && (has_revision || !shows_file);
+        if is_whole {
             roots.extend(directories.iter().map(|directory| self.top_of(directory)));
         }
         let source = match call.row.walk {
