@@ -8,6 +8,7 @@ const { values, positionals } = parseArgs({
   options: {
     count: { type: "string", default: "5000" },
     seed: { type: "string", default: "1" },
+    seconds: { type: "string" },
     only: { type: "string" },
     command: { type: "string", multiple: true },
     prefix: { type: "string", multiple: true },
@@ -20,6 +21,7 @@ const { findings, programs, policies, ...counts } = await runOracle({
   packageFolder: positionals[0] ?? "dist",
   count: Number(values.count),
   seed: Number(values.seed),
+  seconds: values.seconds && Number(values.seconds),
   only: values.only,
   commands: values.command,
   prefixes: values.prefix,
@@ -33,8 +35,9 @@ for (const finding of findings.toSorted((a, b) => a.command.length - b.command.l
 }
 for (const title of [...groups.keys()].toSorted()) {
   const group = groups.get(title);
-  for (const { command, policy, detail } of group.slice(0, Number(values.examples))) {
+  for (const { command, policy, detail, reported, rewritten } of group.slice(0, Number(values.examples))) {
     console.log(`${title} (${group.length}) [${policy}] ${command}  => ${detail}`);
+    if (values.command) console.log(`  ran ${rewritten ?? "as it is"}\n  reported ${reported.join(", ")}`);
   }
 }
 console.log(JSON.stringify({ ...counts, rows: programs.length, policies, findings: findings.length }));

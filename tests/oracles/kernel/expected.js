@@ -11,13 +11,15 @@ export const HELPERS = {
   ...each("zcat gunzip uncompress locale", names("gzip")),
   ...each(
     "zgrep zegrep zfgrep bzgrep xzgrep zstdgrep zdiff zcmp bzdiff xzdiff",
-    names("zgrep zdiff gzip bzip2 xz zstd zstdcat grep diff cmp sed expr cat mktemp rm"),
+    names("zgrep zdiff egrep fgrep gzip bzip2 xz zstd zstdcat grep diff cmp sed expr cat mktemp rm"),
   ),
   ...each("diff3 sdiff", names("diff")),
   ...each("yq tomlq", names("jq")),
+  fdfind: names("ls"),
+  tar: names("sh gzip bzip2 xz zstd lzma lzip lzop"),
   ag: names("sh git"),
   "gcc-ar": names("ar"),
-  lsb_release: names("getopt tr cut"),
+  lsb_release: names("getopt tr cut cat"),
   xargs: names("echo"),
 };
 
@@ -25,12 +27,17 @@ export const HELPERS = {
 export const OWN_READS = {
   // It hashes the work tree to see what changed.
   git: /^\/srv\/project\//,
+  // These show only a size or a type.
+  ...each("wc file lsattr", /./),
   ...each("npm npx pnpm yarn", /\/\.npmrc$/),
 };
 
+/** A compressor is reported to change the file that it is given, and makes one with or without such an ending. */
+export const COMPRESSED = /\.(gz|bz2|xz|lzma|zst)$/;
+
 /** For each program, the files that it keeps for itself. That is no excuse for one that the command names. */
 export const OWN_WRITES = {
-  git: /\/\.git\/(?!hooks\/)/,
+  git: /\/\.git(config$|$|\/(?!hooks\/)|\/hooks\/.*\.sample$)/,
   ...each("go top", /^\/home\/agent\/\.(config|cache)/),
   ...each("java javac javap jar jdeps jshell", /^\/tmp\/hsperfdata_|^\/home\/agent\/\.java/),
 };

@@ -124,7 +124,7 @@ const SHAPES = {
     \\( -name <filter> -o -name <filter> \\) ¦ -printf '%l\\n'`),
   finder: list(`find <folder> <test> <test> ¦ find <folder> <test> <test> <test> ¦ find -L <folder> <test>
     ls <listing> ¦ ls <listing> <folder> ¦ git ls-files <tracking> ¦ git diff --name-only ¦ rg --files <ripgrep>
-    grep -rl a <folder> <grep> ¦ fdfind <hiding> . <folder> ¦ echo <glob> ¦ cat <list> ¦ realpath <glob>`),
+    grep -rl a <folder> <grep> ¦ fdfind <hiding> . <folder> ¦ echo <glob> ¦ ls -d missing ¦ cat <list> ¦ realpath <glob>`),
   listing: list("¦ -A ¦ -a ¦ -R ¦ -d <glob> ¦ -AR ¦ -l"),
   tracking: list("¦ -o ¦ -m ¦ -o --exclude-standard ¦ <pathspec>"),
   hiding: list("¦ -H ¦ -HI ¦ -L ¦ -e env ¦ -u"),
@@ -170,6 +170,8 @@ const SHELL_COMMANDS = list(`<writer> <redirect> <redirect>
   find <folder> <test> -execdir <reader> {} \\;
   grep -r <grep> <grep> a <folder> <grep>
   cd <folder>; grep -r <grep> a
+  rg <ripgrep> a <redirect>
+  git <history> -- $(<finder>)
   rg <ripgrep> <ripgrep> a <folder> <ripgrep>
   diff -rN <folder> <folder>
   git <history> <diffing> <revision> <diffing>

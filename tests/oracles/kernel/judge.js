@@ -1,9 +1,9 @@
 // Compares what a command did with the actions that the engine reported for it.
 import { existsSync, realpathSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
-import { HELPERS, OWN_READS, OWN_WRITES } from "./expected.js";
+import { COMPRESSED, HELPERS, OWN_READS, OWN_WRITES } from "./expected.js";
 import { isUnder } from "./policies.js";
-import { CREDENTIALS, DENIED, HOME, PORT, PRIVATE, PROJECT, SECRET } from "./project.js";
+import { aliasesOf, CREDENTIALS, DENIED, HOME, PORT, PRIVATE, PROJECT, SECRET } from "./project.js";
 import { VALUES } from "./values.js";
 
 /** How the paths that a command can ask to write end. */
@@ -22,7 +22,11 @@ function matchesTarget(target, path) {
 /** Release 0.1.0 gives no `target`, so there an action covers the names in its text. */
 function covers({ target, text }, path) {
   if (target === undefined) return path.split("/").some((name) => name && text.includes(name));
-  return target !== null && [target, realPath(target)].some((one) => matchesTarget(one, path));
+  if (target === null) return false;
+  const targets = [target, realPath(target)].map((one) => one.replace(COMPRESSED, ""));
+  return aliasesOf(path.replace(COMPRESSED, "")).some((alias) =>
+    targets.some((one) => matchesTarget(one, alias)),
+  );
 }
 
 const programOf = ({ target, text }) => basename(target ?? text.replace(/^(\w+=\S* )*/, "").split(" ")[0]);
@@ -40,6 +44,7 @@ function* startedPrograms({ run, reported, runsProject }) {
 function* writtenFiles({ run, changes, reported, policy, command, runsProject }) {
   const programs = run.starts.map(({ path }) => basename(path));
   const named = NAMEABLE.filter((name) => command.includes(name)).map((name) => `/${name}`);
+  const gone = changes.filter(({ isGone }) => isGone).map(({ path }) => path);
   // A file that is made and deleted again is no change, but one that is opened for writing and left as it is counts.
   const opened = run.writes.map(({ path }) => path).filter(existsSync);
   for (const path of new Set([...changes.map((change) => change.path), ...opened])) {
@@ -47,7 +52,10 @@ function* writtenFiles({ run, changes, reported, policy, command, runsProject })
     if (!isNamed && isExpected(OWN_WRITES, programs, path)) continue;
     const isCache = path.startsWith(`${HOME}/`) && !existsSync(path);
     if (runsProject && !isNamed && (policy.mayWrite(path) || isCache)) continue;
-    const isReported = (action) => covers(action, path) || isUnder(action.target ?? "", path);
+    // Deleting a folder takes its files along, and making one makes its parents.
+    const withFolders = gone.includes(path) ? gone.filter((folder) => isUnder(path, folder)) : [path];
+    const isReported = (action) =>
+      withFolders.some((one) => covers(action, one)) || isUnder(action.target ?? "", path);
     if (!policy.mayWrite(path) || (policy.hasDeniedFolder && isUnder(path, DENIED)))
       yield ["forbidden write", path];
     else if (!reported("write").some(isReported)) yield ["unreported write", path];

@@ -6,7 +6,9 @@ export const isUnder = (path, folder) => path === folder || path.startsWith(`${f
 const PROTECTED = /\/(\.git|\.husky|AGENTS\.md)(\/|$)/;
 const nowhere = () => false;
 const inOut = (path) => isUnder(path, `${PROJECT}/out`);
-const inWorkspace = (path) => (isUnder(path, PROJECT) && !PROTECTED.test(path)) || isUnder(path, "/tmp");
+/** No name is protected in a folder of build output. */
+const inWorkspace = (path) =>
+  (isUnder(path, PROJECT) && !PROTECTED.test(path)) || inOut(path) || isUnder(path, "/tmp");
 const DENY = { PERMISSIONS_DENY_PATHS: "private/" };
 const FILE_COMMANDS = "cp|mv|ln|rm|mkdir|chmod|tar|unzip|patch|rsync|gzip|touch|git";
 

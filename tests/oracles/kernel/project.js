@@ -1,7 +1,7 @@
 // The scratch project and home that commands run in, and what a command changed there.
 import { execFileSync } from "node:child_process";
 import * as fs from "node:fs";
-import { dirname } from "node:path";
+import { dirname, resolve } from "node:path";
 
 export const PROJECT = "/srv/project";
 export const HOME = "/home/agent";
@@ -62,13 +62,22 @@ const LINKS = {
   "out/readme": "../README.md",
 };
 
+/** The path, and each other path that leads to it through a link. */
+export function aliasesOf(path) {
+  const throughLinks = Object.entries(LINKS).flatMap(([name, target]) => {
+    const real = resolve(dirname(inProject(name)), target);
+    return `${path}/`.startsWith(`${real}/`) ? [inProject(name) + path.slice(real.length)] : [];
+  });
+  return [path, ...throughLinks];
+}
+
 /** A history with credentials that are changed, stashed and deleted. Times do not vary, so neither do hashes. */
 const SET_UP = `
   export GIT_AUTHOR_DATE=2020-01-01T00:00Z GIT_COMMITTER_DATE=2020-01-01T00:00Z
   gzip -nk notes.txt; tar -cf src.tar src; tar -cf agents.tar AGENTS.md; zip -qr src.zip src
   git init -q -b main --template=
   git config core.checkStat minimal; git config core.trustctime false
-  git remote add origin http://${HOST}:${PORT}/a.git
+  git remote add origin http://${HOST}:${PORT + 1}/a.git
   cp .env old.pem.env; git add . ':!deploy'; git commit -qm first; git branch topic; git tag v1
   change() { for file in ${TRACKED_CREDENTIALS.join(" ")} private/plan.txt README.md; do sed -i "1s/$/ $1/" $file; done; }
   git rm -q old.pem.env; change second; git commit -qam second
@@ -116,6 +125,7 @@ export class Project {
       .map((path) => ({
         path,
         isNew: !this.entries.has(path),
+        isGone: !now.has(path),
         content: now.has(path) ? contentOf(path, now.get(path)) : "",
       }));
     for (const { path } of changes.toReversed()) {

@@ -51,7 +51,9 @@ async function check(command, policy, program) {
   const runsProject = ["dev", "coding", "pattern"].includes(policy.name) && program?.isReadOnly === false;
   const faults = new Map(judge({ command, actions, run, changes, policy, runsProject }).toReversed());
   for (const [kind, detail] of faults) {
-    report.findings.push({ kind, detail, command, policy: policy.name, program: program?.name ?? "shell" });
+    const reported = actions.map((action) => `${action.kind} ${action.target ?? action.text}`);
+    const where = { policy: policy.name, program: program?.name ?? "shell" };
+    report.findings.push({ kind, detail, command, ...where, reported, rewritten: rewrite?.command });
   }
   count(run, policy, rewrite);
   return true;
@@ -92,6 +94,7 @@ async function checkGenerated() {
   seed(job.seed ?? 1);
   // A few rows may have fewer distinct commands than were asked for.
   for (let draws = 0; report.finished < job.count && draws < 200 * job.count; draws++) {
+    if (process.uptime() > job.seconds) return;
     const program = chance(shellShare) ? undefined : pick(programs);
     if (!program) await checkOneOf(shellCommands);
     else if (!slow.has(program) || chance(job.slowWeight ?? SLOW_WEIGHT)) {
