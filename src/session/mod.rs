@@ -190,9 +190,14 @@ impl Session {
         if !self.settings.has_sandbox || event.is_sandbox_set {
             return Ok(None);
         }
-        // Calls may run at once, so the files of earlier ones stay within reach.
+        // Calls of file tools may run at once, so earlier ones' files stay within reach, but not of a command.
         let judge = &self.judge(host);
-        let approved: Vec<_> = self.calls.approved_files(judge).chain(request).collect();
+        let approved: Vec<_> = match request {
+            Some(request) if request.kind == "read" || request.kind == "write" => {
+                self.calls.approved_files(judge).chain([request]).collect()
+            }
+            _ => Vec::new(),
+        };
         Ok(Some(Step { sandbox: sandbox::config(judge, &approved)?, ..Need::Sandbox.into() }))
     }
 }

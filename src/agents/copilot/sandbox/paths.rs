@@ -33,6 +33,11 @@ pub fn filesystem(judge: &Judge, approved: &[&PermissionRequest]) -> Result<Valu
         judge: Judge { shell: None, ..judge.without_rewrites() },
         home: real(&places.home),
         workspace: workspace.clone(),
+        approved: approved
+            .iter()
+            .filter(|request| request.search.is_null())
+            .filter_map(|request| links::resolve(judge.disk, request.to_request().subject()))
+            .collect(),
         lists: Lists::default(),
         files_left: SANDBOX_FILES,
     };
@@ -128,6 +133,8 @@ struct Survey<'a> {
     judge: Judge<'a>,
     home: String,
     workspace: String,
+    /// The files of approved calls, which may lie in a hidden folder, as the session's plan does.
+    approved: Vec<String>,
     lists: Lists,
     files_left: usize,
 }
@@ -186,13 +193,15 @@ impl Survey<'_> {
         self.files_left =
             self.files_left.checked_sub(1).ok_or("the sandbox cannot cover over 500,000 files")?;
         let read = self.redirect("<", path, kind);
-        let holds_workspace = files::below(&self.workspace, path).is_some();
-        let may_hold_readable = is_folder && (holds_workspace || read.valve == Some(ReadPaths));
+        let is_inside = |other: &String| files::below(other, path).is_some_and(|rest| !rest.is_empty());
+        let must_show =
+            path == self.workspace || is_inside(&self.workspace) || self.approved.iter().any(is_inside);
+        let may_hold_readable = is_folder && (must_show || read.valve == Some(ReadPaths));
         let hidden_before = self.lists.hidden.len();
         let mut shows = read.outcome == Outcome::Allow;
         if shows || may_hold_readable {
             let around = self.note_writes(path, kind, around);
-            shows |= is_folder && self.visit_entries(path, around)? || holds_workspace;
+            shows |= is_folder && self.visit_entries(path, around)? || must_show;
         }
         if !shows {
             self.lists.hidden.truncate(hidden_before);
