@@ -80,6 +80,8 @@ fn a_fix_for_what_is_risky_or_unknown_only_asks() {
         "mkfs /dev/sda",
         "mkfs.minix /dev/sda",
         "reboot",
+        "rustup self uninstall",
+        "in-house-tool install a",
         "apt install a",
         "dropdb prod",
         "git push --force",

@@ -107,7 +107,8 @@ fn of_run(run: &Run, around: &Surroundings) -> Option<(Level, &'static str)> {
     let layer = run.own_layer()?;
     let any = |is_wanted: &dyn Fn(&Call) -> bool| layer.calls.iter().any(is_wanted);
     let has_risk = |risk| any(&|call| call.row.risk == risk);
-    let deletes = has_risk(Risk::Deletes) || any(&|call| call.has(Role::Destroys) || call.has(Role::Deletes));
+    let deletes =
+        layer.row().risk == Risk::Deletes || any(&|call| call.has(Role::Destroys) || call.has(Role::Deletes));
     let is_inline = |call: &Call| {
         call.row.language == Language::General && (call.has(Role::Code) || call.has(Role::RunsInput))
     };
@@ -116,15 +117,18 @@ fn of_run(run: &Run, around: &Surroundings) -> Option<(Level, &'static str)> {
         !around.layout.is_in_project(path::resolve(around.directory, text, around.arena))
     };
     let has_unknown_option = any(&|call| call.unknown_option.is_some());
-    // The table has nothing against it, but lacks its name or one of its options.
+    // The table has nothing against it, but lacks the program or one of its options.
     let is_only_unknown = match run.approval.cause {
         Some(_) => has_unknown_option && !any(&|call| call.has(Role::Task)),
-        None => layer.row().is_unknown() && !has_risk(Risk::RunsAnything),
+        None => {
+            !any(&|call| !call.row.is_unknown())
+                && !layer.words.iter().any(|word| tasks::is_outward_verb(word.text))
+        }
     };
     let risky = match () {
         () if run.approval.tier < Tier::Pattern => return deletes.then_some((Level::Risky, DELETES_FILES)),
         () if has_risk(Risk::Elevates) => ELEVATES,
-        () if deletes => "it destroys data, discards work or stops a process",
+        () if deletes || has_risk(Risk::Deletes) => "it destroys data, discards work or stops a process",
         () if has_risk(Risk::Downloads) => "it installs or runs downloaded code",
         () if any(&is_inline) => "it runs inline code",
         () if run.approval.written_out.is_some() => "an option or a variable makes it run other code",
