@@ -263,11 +263,11 @@ fn neighbours(commands: &[String], at: usize, random: &mut fastrand::Rng) -> Vec
     near.chain((0..20).map(|_| mutated(&commands[at], random))).collect()
 }
 
-/// The words of each action that is not routine, however they are quoted.
-fn unusual_actions(coding: &Policy, command: &str) -> Vec<String> {
-    let actions = coding.explain(&Request::shell(command), &Context::default()).actions;
-    let unusual = actions.iter().filter(|action| action.decision.outcome != Allow);
-    unusual.map(|action| action.text.replace(['"', '\'', '\\', ' '], "")).collect()
+/// The words of each action whose outcome is at least this strict, however they are quoted.
+fn actions(policy: &Policy, command: &str, least: Outcome) -> Vec<String> {
+    let actions = policy.explain(&Request::shell(command), &Context::default()).actions;
+    let wanted = actions.iter().filter(|action| action.decision.outcome >= least);
+    wanted.map(|action| action.text.replace(['"', '\'', '\\', ' '], "")).collect()
 }
 
 fn starting_points() -> [Policy; 4] {
@@ -284,9 +284,9 @@ fn no_fix_approves_another_command_that_is_not_routine() {
         let command = &commands[at];
         let Some(after) = fixed(before, command) else { continue };
         let asks = decide(&after, command).outcome == Ask;
-        // A line sees one program at a time, so it approves the request's own programs in other company too.
-        let own = unusual_actions(&coding, command);
-        let is_part = |other: &str| unusual_actions(&coding, other).iter().all(|action| own.contains(action));
+        // A line sees only one program's words, so it approves those very words in any command and directory.
+        let own = actions(&coding, command, Allow);
+        let is_part = |other: &str| actions(&coding, other, Ask).iter().all(|action| own.contains(action));
         for other in neighbours(&commands, at, &mut random) {
             if allows(&after, &other)
                 && !allows(before, &other)
