@@ -1,4 +1,4 @@
-// Each engine, set up to approve the same programs. Nothing is imported until an engine is asked for.
+// The engines. All but the preset approve the same programs. Nothing is imported until an engine is asked for.
 import { createRequire } from "node:module";
 import { pathToFileURL } from "node:url";
 
@@ -9,16 +9,20 @@ export const VALVES = { PERMISSIONS_SHELL_ALLOW_PATTERN: PATTERN };
 
 const load = (peers, file) => import(pathToFileURL(`${peers}/node_modules/${file}`).href);
 
+async function bare(chooseValves) {
+  const { createPolicy, presets } = await import("../../dist/index.js");
+  const policy = createPolicy(chooseValves(presets));
+  return (command) => {
+    const { outcome, reason } = policy.decide({ kind: "shell", fullCommandText: command });
+    return outcome === "allow" && reason.length > 0;
+  };
+}
+
 /** Each gives a function from a command to whether it is approved, or to a promise of that. */
 export const engines = {
-  async valvegate() {
-    const { createPolicy } = await import("../../dist/index.js");
-    const policy = createPolicy(VALVES);
-    return (command) => {
-      const { outcome, reason } = policy.decide({ kind: "shell", fullCommandText: command });
-      return outcome === "allow" && reason.length > 0;
-    };
-  },
+  "valvegate, coding": () => bare((presets) => presets.coding),
+
+  "valvegate, one pattern": () => bare(() => VALVES),
 
   async "tree-sitter"(peers) {
     const { Parser, Language } = await load(peers, "web-tree-sitter/tree-sitter.js");
@@ -37,7 +41,7 @@ export const engines = {
     };
   },
 
-  async gemini(peers) {
+  async "Gemini CLI"(peers) {
     const core = "@google/gemini-cli-core/dist/src";
     const { PolicyEngine } = await load(peers, `${core}/policy/policy-engine.js`);
     const { buildArgsPatterns } = await load(peers, `${core}/policy/utils.js`);

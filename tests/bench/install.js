@@ -17,3 +17,13 @@ export function installPeers() {
     run("npm", ["install", "--ignore-scripts", "--loglevel=error"], { cwd: folder });
   });
 }
+
+const SAFE_CHAINS = "0.241.2";
+
+/** The path of safe-chains, which is built from its crate on first use. */
+export function installSafeChains() {
+  const folder = cached(`safe-chains-${SAFE_CHAINS}`, (prefix) =>
+    run("cargo", ["install", "--quiet", "--locked", `safe-chains@${SAFE_CHAINS}`, "--root", prefix]),
+  );
+  return join(folder, "bin/safe-chains");
+}

@@ -1,10 +1,9 @@
 // valvegate against itself: larger policies, other kinds of request, and inputs near and past the limits.
 import { createPolicy } from "valvegate";
 import { VALVES as STRICT, belowLimits, pastLimits } from "../support/hostile.js";
+import { shell } from "./corpus.js";
 import { PROGRAMS, VALVES } from "./engines.js";
 import { elapsed, interleaved, perCall } from "./timing.js";
-
-const shell = (fullCommandText) => ({ kind: "shell", fullCommandText });
 
 const line = (index) =>
   [`^tool${index} (build|test)`, `^git cmd${index}\\b`, `^run${index}\\S* --dry-run(?!.* -f)`][index % 3];
@@ -42,10 +41,10 @@ export async function policies(commands) {
   const explaining = ["explain, one line", perCall(createPolicy(VALVES).explain, requests)];
   const creating = sets.map(([name, valves]) => [
     name,
-    perCall((request) => createPolicy(valves).decide(request), [shell("ls a")]),
+    perCall((request) => createPolicy(valves).decide(request), Array(10).fill(shell("ls a"))),
   ]);
   return {
-    "µs per decision, by policy": await interleaved(Object.fromEntries([...deciding, explaining]), 15),
+    "µs per decision, by policy": await interleaved(Object.fromEntries([...deciding, explaining]), 9),
     "µs for createPolicy and a first decision": await interleaved(Object.fromEntries(creating), 9),
   };
 }
