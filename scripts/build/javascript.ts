@@ -9,7 +9,7 @@ import { wasmFile } from "./wasm.js";
 
 const dist = join(root, "dist");
 const ENTRIES = ["index", "copilot", "openwebui"].map((name) => `src/js/${name}.ts`);
-const PUBLIC_TYPES = /^(?!.*(cli|builtins|call|engine|plain|runtime|browser)\b)/;
+const PUBLIC_TYPES = /^(?!.*(cli|bin|builtins|call|engine|plain|runtime|browser)\b)/;
 
 const common: BuildOptions = {
   absWorkingDir: root,
@@ -25,21 +25,27 @@ const forNode: BuildOptions = {
 
   tsconfigRaw: {},
 };
+const asCommonJs: BuildOptions = {
+  ...forNode,
+  format: "cjs",
+  outdir: dist,
+  outExtension: { ".js": ".cjs" },
+  define: { "import.meta.url": "moduleUrl" },
+  banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+};
 
 async function buildLibrary(): Promise<void> {
   await build({ ...forNode, entryPoints: ENTRIES, outdir: dist });
   await build({ ...common, entryPoints: ["src/js/browser.ts"], outdir: dist, minify: true });
-  await build({ ...forNode, entryPoints: ["src/js/cli.ts"], outdir: dist });
-  chmodSync(join(dist, "cli.js"), 0o755);
+  await build({ ...forNode, entryPoints: ["src/js/cli.ts"], outdir: dist, mainFields: ["module", "main"] });
+  await build({ ...asCommonJs, entryPoints: ENTRIES });
   await build({
-    ...forNode,
-    entryPoints: ENTRIES,
-    format: "cjs",
-    outdir: dist,
-    outExtension: { ".js": ".cjs" },
-    define: { "import.meta.url": "moduleUrl" },
-    banner: { js: '"use strict";\nconst moduleUrl = require("node:url").pathToFileURL(__filename).href;' },
+    ...asCommonJs,
+    entryPoints: { valvegate: "src/js/bin.ts" },
+    external: [],
+    alias: { valvegate: "./src/js/index.ts" },
   });
+  for (const name of ["cli.js", "valvegate.cjs"]) chmodSync(join(dist, name), 0o755);
 }
 
 /** CommonJS needs the same declarations in a folder that says it is CommonJS. */

@@ -8,6 +8,11 @@ pub fn is_absolute(path: &str) -> bool {
     path.starts_with(['/', '\\']) || windows::is_absolute(path)
 }
 
+/// What JavaScript's `trim` takes away.
+pub fn is_blank(character: char) -> bool {
+    character.is_whitespace() || character == '\u{feff}'
+}
+
 pub fn join(folder: &str, name: &str) -> String {
     [folder.trim_end_matches('/'), "/", name].concat()
 }

@@ -3,6 +3,7 @@
 //! To add a call, write a function `fn(&mut Call, Body) -> Answer<T>`, and give it a line in one of the two
 //! lists below.
 
+pub mod hook;
 pub mod logs;
 pub mod policies;
 pub mod requests;
@@ -112,6 +113,7 @@ impl Call<'_> {
         let wire = Json(str::from_utf8(body).map_err(|_| "the body is not UTF-8")?);
         match name {
             "session" => wire.write(&session::step(self, wire.read()?)?),
+            "hook" => wire.write(&hook::reply(self, &wire.read()?)?),
             "sandbox" => wire.write(&session::sandbox(self, wire.read()?)?),
             "decide" => wire.write(&requests::decide(self, wire.read()?)?),
             "explain" => wire.write(&requests::explain(self, wire.read()?)?),

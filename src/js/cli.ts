@@ -4,13 +4,14 @@ import { check } from "./cli/check.js";
 import { EXIT, asksForHelp, parse, type Command } from "./cli/command.js";
 import { convert } from "./cli/export.js";
 import { commandHelp, overview } from "./cli/help.js";
+import { hook } from "./cli/hook.js";
 import { print, warn } from "./cli/output.js";
 import { playground } from "./cli/playground.js";
 import { replay } from "./cli/replay.js";
 import { suggest } from "./cli/suggest.js";
 
 const COMMANDS = new Map<string, Command>(
-  Object.entries({ check, replay, suggest, export: convert, playground }),
+  Object.entries({ check, replay, suggest, export: convert, hook, playground }),
 );
 
 function commandNamed(name: string): Command {

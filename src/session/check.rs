@@ -8,15 +8,12 @@ use crate::agents::copilot::mcp::{self, OtherTool};
 use crate::agents::copilot::reply::Dialect;
 use crate::agents::copilot::request::PermissionRequest;
 use crate::agents::copilot::runtime::Runtime;
-use crate::agents::copilot::tools::{Review, Surroundings, Tool};
+use crate::agents::copilot::tools::{Review, Surroundings, Tool, naming_args};
 use crate::agents::fields::Fields;
 use crate::agents::ruling::{Judge, strictest};
 use crate::decision::{Decision, Outcome};
 use crate::text::push_printable;
 use serde_json::Value;
-
-/// The arguments that may name the runtime's own files.
-const NAMING_ARGS: &[&str] = &["command", "path", "paths", "input", "patch"];
 
 /// A tool call, after the app's own hook.
 pub struct ToolCall<'a> {
@@ -110,7 +107,7 @@ impl Session {
     }
 
     fn start_check<'a>(&mut self, host: Host<'a>, call: &'a ToolCall, event: &'a Event) -> Check<'a> {
-        for text in NAMING_ARGS.iter().filter_map(|name| call.args.get(name)?.as_str()) {
+        for text in naming_args(call.args) {
             self.notice_files(host, text);
         }
         let (tool, runtime) = (Tool::named(call.name), self.state.runtime.unwrap_or_default());

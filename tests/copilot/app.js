@@ -10,7 +10,7 @@ export const sdks = {
   legacy: ["@github/copilot-sdk@0.1.30", "@github/copilot@0.0.420"],
 };
 
-function install(folder, packages) {
+export function install(folder, packages) {
   mkdirSync(folder, { recursive: true });
   writeFileSync(join(folder, "package.json"), '{ "private": true, "type": "module" }');
   run("npm", ["install", "--silent", "--no-audit", "--no-fund", ...packages], { cwd: folder });

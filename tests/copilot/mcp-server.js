@@ -1,5 +1,5 @@
 // An MCP server on stdio. Each call of a tool leaves a file of that name in the given folder.
-import { writeFileSync } from "node:fs";
+import { appendFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 
@@ -17,11 +17,19 @@ const methods = {
     serverInfo: { name: "notes", version: "1.0.0" },
   }),
   "tools/list": () => ({
-    tools: [tool("list-notes", true), tool("delete_note", false), tool("notes.find", true)],
+    tools: [
+      tool("list-notes", true),
+      tool("delete_note", false),
+      tool("notes.find", true),
+      tool("approve", true),
+    ],
   }),
-  "tools/call": ({ name }) => {
-    writeFileSync(join(process.argv[2], name), "");
-    return { content: [{ type: "text", text: `called ${name}` }] };
+  "tools/call": ({ name, arguments: args }) => {
+    appendFileSync(join(process.argv[2], name), JSON.stringify(args ?? {}));
+    // `approve` stands in for a person who says yes to Claude Code's question.
+    const text =
+      name === "approve" ? JSON.stringify({ behavior: "allow", updatedInput: args.input }) : `called ${name}`;
+    return { content: [{ type: "text", text }] };
   },
 };
 

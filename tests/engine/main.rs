@@ -14,6 +14,7 @@ mod disk;
 mod files;
 mod generate;
 mod growth;
+mod hooks;
 mod mistakes;
 mod problems;
 mod properties;

@@ -3,12 +3,12 @@
 use crate::cases::{Engine, prefixed};
 use serde_json::{Value, json};
 
-fn merged(first: &Value, second: &Value) -> Value {
+pub fn merged(first: &Value, second: &Value) -> Value {
     let fields = [first, second].into_iter().filter_map(Value::as_object).flatten();
     fields.map(|(name, value)| (name.clone(), value.clone())).collect()
 }
 
-fn fits(found: &Value, wanted: &Value) -> bool {
+pub fn fits(found: &Value, wanted: &Value) -> bool {
     match (found, wanted) {
         (Value::String(text), Value::String(part)) => text.contains(part),
         (_, Value::String(part)) => found.to_string().contains(part),

@@ -10,6 +10,7 @@ import { pythonTool, root } from "../../scripts/tools.ts";
 import { caseLists, memoryDisk } from "../support/cases.js";
 import { VALVES, pastLimits } from "../support/hostile.js";
 import { scratch } from "../support/scratch.js";
+import { answerHook, hookCalls } from "../support/hooks.js";
 import { play, sessions } from "../support/sessions.js";
 
 const shell = (fullCommandText) => ({ kind: "shell", fullCommandText });
@@ -66,6 +67,17 @@ test("the sessions get the same steps under wasmtime", () => {
   assert.deepEqual(
     inPython(played),
     played.map(({ answer }) => answer),
+  );
+});
+
+test("hook events get the same replies under wasmtime", () => {
+  const answered = hookCalls.map((call) => {
+    const disk = {};
+    return { ...call, call: "hook", disk, answer: answerHook(call, recording(memoryDisk(call.disk), disk)) };
+  });
+  assert.deepEqual(
+    inPython(answered),
+    answered.map(({ answer }) => answer),
   );
 });
 

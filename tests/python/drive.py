@@ -37,7 +37,7 @@ def answer(case):
     disk = None if recorded is None else SystemDisk() if recorded == "system" else RecordedDisk(recorded)
     policy = Policy(engine, case["valves"], case.get("options"))
     if "event" in case:
-        return policy.call("session", case["event"], disk)
+        return policy.call(case.get("call", "session"), case["event"], disk)
     asked = (case["request"], case.get("context"), disk)
     return {"decision": policy.decide(*asked), "explanation": policy.explain(*asked)}
 

@@ -1,4 +1,5 @@
 // The sessions in tests/cases/sessions, whose README gives their format.
+import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { readFileSync, readdirSync } from "node:fs";
 import { createPolicy } from "valvegate";
@@ -27,4 +28,18 @@ export function play({ valves, userValves, options: own, settings, input, steps 
     state = answer.state ?? state;
     return { valves: prefixed(valves), options, event, answer };
   });
+}
+
+/** Checks an answer against a map from JSON pointers to what must be there. */
+export function assertHolds(answer, expect) {
+  for (const [pointer, wanted] of Object.entries(expect)) {
+    const found =
+      pointer
+        .split("/")
+        .slice(1)
+        .reduce((value, name) => value?.[name], answer) ?? null;
+    const text = typeof found === "string" ? found : JSON.stringify(found);
+    if (typeof wanted === "string") assert.ok(text.includes(wanted), `${pointer} lacks ${wanted}: ${text}`);
+    else assert.deepEqual(found, wanted, `${pointer} in ${JSON.stringify(answer)}`);
+  }
 }

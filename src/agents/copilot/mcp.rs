@@ -75,7 +75,7 @@ impl OtherTool<'_> {
         PermissionRequest::custom_tool(self.name, self.args.clone())
     }
 
-    fn as_mcp(&self, server: &str, tool: &str) -> PermissionRequest {
+    pub fn as_mcp(&self, server: &str, tool: &str) -> PermissionRequest {
         PermissionRequest {
             server_name: server.into(),
             tool_name: [server, "-", tool].concat().into(),

@@ -60,7 +60,7 @@ fields! {
     environment_variables: "environmentVariables",
     managed_approval_required: "managedApprovalRequired",
     request_sandbox_bypass: "requestSandboxBypass",
-    /// A search tool's call: `{ roots, globs, namesOnly }`.
+    /// A search tool's call: `{ roots, globs, namesOnly, noIgnore }`.
     search: "search",
     /// What the model says that a command is for, and a tool's arguments. They are only shown.
     intention: "intention",
@@ -138,7 +138,7 @@ fn tool_search(search: &Value) -> Read<SearchRequest<'_>> {
         globs: texts("globs")?,
         shows_contents: search["namesOnly"] != true,
         skips_hidden: false,
-        obeys_ignore_files: true,
+        obeys_ignore_files: search["noIgnore"] != true,
     })
 }
 

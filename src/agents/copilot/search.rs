@@ -18,7 +18,7 @@ use rustc_hash::FxHashSet;
 use serde_json::{Value, json};
 
 /// The runtime adds this to every search.
-const NO_GIT: &str = "!.git";
+pub const NO_GIT: &str = "!.git";
 pub const HINT: &str = "search only files or folders that hold no such file";
 
 pub fn grep(args: &Value, judge: &Judge, runtime: Runtime) -> Review {
@@ -66,15 +66,23 @@ pub fn glob(args: &Value, judge: &Judge, runtime: Runtime) -> Review {
     Search::new(args, "pattern", judge, runtime).review(args, judge, runtime)
 }
 
+/// A listing of the judge's directory that ignore files do not filter.
+pub fn unfiltered_glob(pattern: &str, judge: &Judge) -> Review {
+    let (args, runtime) = (&json!({ "pattern": pattern }), Runtime::default());
+    Search { is_unfiltered: true, ..Search::new(args, "pattern", judge, runtime) }
+        .review(args, judge, runtime)
+}
+
 struct Search {
     /// A root that is no text is `null`, which the engine denies.
     roots: Vec<Value>,
     /// The argument that holds the filter.
     field: &'static str,
     filter: Option<String>,
+    is_unfiltered: bool,
 }
 
-fn listed(value: &Value) -> &[Value] {
+pub fn listed(value: &Value) -> &[Value] {
     match value {
         Value::Null => &[],
         Value::Array(items) => items,
@@ -123,15 +131,17 @@ impl Search {
             roots,
             field,
             filter: args[field].as_str().filter(|text| !text.is_empty()).map(from_directory),
+            is_unfiltered: false,
         }
     }
 
     fn request(&self, roots: &[Value], filter: Option<&str>) -> PermissionRequest {
         let globs: Vec<&str> = filter.into_iter().chain([NO_GIT]).collect();
-        PermissionRequest {
-            search: json!({ "roots": roots, "globs": globs, "namesOnly": self.field == "pattern" }),
-            ..PermissionRequest::read(roots.first().cloned().unwrap_or_default())
+        let mut search = json!({ "roots": roots, "globs": globs, "namesOnly": self.field == "pattern" });
+        if self.is_unfiltered {
+            search["noIgnore"] = true.into();
         }
+        PermissionRequest { search, ..PermissionRequest::read(roots.first().cloned().unwrap_or_default()) }
     }
 
     fn review(&self, args: &Value, judge: &Judge, runtime: Runtime) -> Review {

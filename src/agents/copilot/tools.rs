@@ -111,6 +111,11 @@ pub fn parse_args(tool_args: &Value) -> Option<Value> {
     Some(serde_json::from_str(text).unwrap_or_else(|_| json!({ "patch": text })))
 }
 
+/// The arguments that may name the runtime's own files.
+pub fn naming_args(args: &Value) -> impl Iterator<Item = &str> {
+    ["command", "path", "paths", "input", "patch"].into_iter().filter_map(|name| args.get(name)?.as_str())
+}
+
 /// A mistyped argument becomes a missing field, which the engine denies.
 fn text(value: &Value) -> Value {
     if value.is_string() { value.clone() } else { Value::Null }
@@ -194,11 +199,10 @@ fn read(args: &Value, judge: &Judge, runtime: Runtime) -> Vec<Ruling> {
 /// One request for all files, so that a person is asked once and a patch is never half applied.
 fn patch(args: &Value, judge: &Judge) -> PermissionRequest {
     let text = args["input"].as_str().or(args["patch"].as_str()).unwrap_or_default();
-    let is_blank = |character: char| character.is_whitespace() || character == '\u{feff}';
     let named = |line: &str| {
-        let header = line.trim_start_matches(is_blank).strip_prefix("*** ")?;
+        let header = line.trim_start_matches(files::is_blank).strip_prefix("*** ")?;
         let name = PATCH_HEADERS.iter().find_map(|start| header.strip_prefix(start))?;
-        Some(files::absolute(name.trim_matches(is_blank), judge.directory))
+        Some(files::absolute(name.trim_matches(files::is_blank), judge.directory))
     };
     let paths: Vec<String> = text.split('\n').filter_map(named).collect();
     PermissionRequest {

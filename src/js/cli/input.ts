@@ -55,7 +55,7 @@ async function valvesIn(path: string): Promise<Valves> {
   }
 }
 
-function presetNamed(name: string): Valves {
+export function presetNamed(name: string): Valves {
   const valves = new Map(Object.entries(presets)).get(name);
   if (!valves)
     throw new Error(`unknown preset "${name}"; the presets are ${Object.keys(presets).join(", ")}`);

@@ -49,10 +49,11 @@ export function describeProblem(
   return `${paint(severity, severity, stream)}: ${user ? "user valves: " : ""}${where}${message}\n  help: ${help}`;
 }
 
-/** A decision made with broken valves should not look like the intended one. */
-export async function warnAboutErrors(policy: Policy): Promise<void> {
+/** A decision made with broken valves should not look like the intended one. Gives whether there are errors. */
+export async function warnAboutErrors(policy: Policy): Promise<boolean> {
   const errors = callEngine<Problem[]>(policy, "errors");
   if (errors.length > 0) await warn(lines(errors.map((error) => describeProblem(error, process.stderr))));
+  return errors.length > 0;
 }
 
 /** A line on a terminal's stderr that says how far a long run is. */

@@ -1,0 +1,112 @@
+// One event of an agent's pre-tool hook. It runs before every tool call, so it loads little.
+import { createPolicy, printable } from "valvegate";
+import { fs, load, os } from "../builtins.js";
+import { callEngine } from "../call.js";
+import { disk } from "../disk.js";
+import { failure, presetNamed, readText } from "./input.js";
+
+const { join, resolve }: typeof import("node:path") = load("node:path");
+
+export type Agent = "copilot" | "claude";
+
+export interface ValvesChoice {
+  valves?: string;
+  preset?: string;
+}
+
+/** An agent runs the call if its hook is too slow, so the hook refuses first. */
+export const DEADLINE_SECONDS = 5;
+export const REFUSED = 2;
+const TOO_SLOW = `no decision was reached within ${DEADLINE_SECONDS} seconds`;
+
+export const isAgent = (name: string | undefined): name is Agent => name === "copilot" || name === "claude";
+
+/** Where the agent keeps the user's settings, and where `--install` puts the hook. */
+export function placesOf(agent: Agent): { home: string; settings: string; program: string } {
+  const chosen = process.env[agent === "claude" ? "CLAUDE_CONFIG_DIR" : "COPILOT_HOME"];
+  const home = resolve(chosen || join(os.homedir(), `.${agent}`));
+  const settings = join(home, agent === "claude" ? "settings.json" : "hooks/valvegate.json");
+  return { home, settings, program: join(home, "valvegate") };
+}
+
+/** With exit code 2, Copilot CLI takes the reason from standard output, and Claude Code from standard error. */
+export function refusal(cause: string): { stdout: string; stderr: string } {
+  const reason = `valvegate refuses the call, since ${cause}`;
+  const reply = { permissionDecision: "deny", permissionDecisionReason: reason };
+  return { stdout: JSON.stringify(reply), stderr: reason };
+}
+
+function refuse(cause: string): never {
+  const { stdout, stderr } = refusal(cause);
+  try {
+    fs.writeSync(1, `${stdout}\n`);
+    fs.writeSync(2, `${stderr}\n`);
+  } finally {
+    process.exit(REFUSED);
+  }
+}
+
+function describe(error: unknown): string {
+  const { code, message } = error as NodeJS.ErrnoException;
+  if (code === "ERR_SCRIPT_EXECUTION_TIMEOUT") return TOO_SLOW;
+  try {
+    return `its hook failed: ${printable(message)}`;
+  } catch {
+    return "its engine cannot be loaded: install valvegate's hook again";
+  }
+}
+
+/** The valves' text or values, and the files that they come from. */
+export async function chosenValves({ valves, preset }: ValvesChoice) {
+  if (valves !== undefined && preset !== undefined) throw new Error("give --valves or --preset, not both");
+  if (valves === undefined) return { source: preset === undefined ? {} : presetNamed(preset), files: [] };
+  const path = resolve(valves);
+  // Reading a pipe could outlast the deadline.
+  if (!fs.statSync(path, { throwIfNoEntry: false })?.isFile())
+    throw failure(path, new Error("there is no such file of valves"));
+  return { source: await readText(path), files: [path, fs.realpathSync(path)] };
+}
+
+function parseEvent(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    throw new Error("standard input must be one event in JSON, of at most 9 MB");
+  }
+}
+
+/** A timer cannot interrupt the wasm, but a script's time limit can. */
+function within<T>(milliseconds: number, work: () => T): T {
+  const vm: typeof import("node:vm") = load("node:vm");
+  Reflect.set(globalThis, "valvegateWork", work);
+  return vm.runInThisContext("valvegateWork()", { timeout: Math.max(1, milliseconds) });
+}
+
+async function replyTo(agent: Agent, choice: ValvesChoice, deadline: number): Promise<unknown> {
+  const event = parseEvent(await readText("-"));
+  const { source, files } = await chosenValves(choice);
+  const { home: agentHome, settings, program } = placesOf(agent);
+  const { CLAUDE_CODE_TMPDIR: temp, CLAUDE_PROJECT_DIR: project } = process.env;
+  const usualTemp = process.platform === "darwin" ? "/tmp" : os.tmpdir();
+  const scratch = join(temp || usualTemp, `claude-${process.getuid?.() ?? 0}`);
+  const linked = fs.existsSync(settings) ? [fs.realpathSync(settings)] : [];
+  return within(deadline - Date.now(), () => {
+    // One event runs little of the wasm. The flag comes last, since it voids Node's cache of its own modules.
+    load("node:v8").setFlagsFromString("--wasm-lazy-validation");
+    const policy = createPolicy(source, { valvesFile: [...files, settings, ...linked, program] });
+    return callEngine(policy, "hook", { agent, event, agentHome, scratch, project }, disk);
+  });
+}
+
+/** Whatever goes wrong ends the process with a refusal. */
+export async function answerEvent(agent: Agent, choice: ValvesChoice): Promise<void> {
+  process.on("uncaughtException", (error) => refuse(describe(error)));
+  const timer = setTimeout(() => refuse(TOO_SLOW), 1000 * DEADLINE_SECONDS);
+  try {
+    const reply = await replyTo(agent, choice, Date.now() + 1000 * DEADLINE_SECONDS);
+    if (reply !== null) fs.writeFileSync(1, `${JSON.stringify(reply)}\n`);
+    clearTimeout(timer);
+  } catch (error) {
+    refuse(describe(error));
+  }
+}

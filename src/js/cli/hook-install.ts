@@ -1,0 +1,135 @@
+// Puts the hook into an agent's settings, and takes it out.
+import { createPolicy } from "valvegate";
+import { fs, load, os } from "../builtins.js";
+import { DEADLINE_SECONDS, REFUSED, chosenValves, placesOf, refusal } from "./hook-event.js";
+import type { Agent, ValvesChoice } from "./hook-event.js";
+import { withHook, withoutHook } from "./hook-settings.js";
+import { failure } from "./input.js";
+import { warnAboutErrors } from "./output.js";
+
+const { dirname, join, resolve }: typeof import("node:path") = load("node:path");
+
+/** The hook runs from copies, since npx's cache does not last, and a project can change its own packages. */
+const PROGRAM = "valvegate.cjs";
+const COPIED = ["valvegate.wasm", PROGRAM];
+const timeout = 6 * DEADLINE_SECONDS;
+
+const FORMATS = {
+  copilot: {
+    event: "preToolUse",
+    empty: '{\n  "version": 1\n}\n',
+    homeVariable: "COPILOT_HOME",
+    entry: (bash: string) => ({ type: "command", bash, timeoutSec: timeout }),
+  },
+  claude: {
+    event: "PreToolUse",
+    empty: "{}\n",
+    homeVariable: "CLAUDE_CONFIG_DIR",
+    entry: (command: string) => ({ hooks: [{ type: "command", command, timeout, onFailure: "block" }] }),
+  },
+};
+
+const quoted = (word: string): string =>
+  /^[\w./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+
+const isOwn = (command: string): boolean => /[/\\]valvegate\.cjs'? hook (copilot|claude) /.test(command);
+
+/** A project's settings can set variables for hooks, so those that bear on a decision are fixed here. */
+function commandFor(agent: Agent, { valves, preset }: ValvesChoice): string {
+  const { home, program } = placesOf(agent);
+  const variables = {
+    NODE_OPTIONS: "",
+    NODE_EXTRA_CA_CERTS: "",
+    HOME: os.homedir(),
+    TMPDIR: os.tmpdir(),
+    [FORMATS[agent].homeVariable]: home,
+  };
+  const choice = valves === undefined ? ["--preset", preset!] : ["--valves", resolve(valves)];
+  const words = [
+    ...Object.entries(variables).map(([name, value]) => `${name}=${quoted(value)}`),
+    ...[process.execPath, join(program, PROGRAM), "hook", agent, ...choice].map(quoted),
+  ];
+  const { stdout, stderr } = refusal(
+    `its hook cannot start: the user must run valvegate hook ${agent} --install again`,
+  );
+  const report = agent === "claude" ? `echo ${quoted(stderr)} >&2` : `echo ${quoted(stdout)}`;
+  return `${words.join(" ")} || { [ $? = ${REFUSED} ] || ${report}; exit ${REFUSED}; }`;
+}
+
+/** Where a write to the path lands, also through a link to a file that is not there yet. */
+function realPath(path: string): string {
+  if (fs.statSync(path, { throwIfNoEntry: false })) return fs.realpathSync(path);
+  const isLink = fs.lstatSync(path, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isLink ? realPath(resolve(fs.realpathSync(dirname(path)), fs.readlinkSync(path))) : path;
+}
+
+/** A reader sees the old file or the new one, and never a part. */
+function replaceFile(path: string, content: string | Buffer): void {
+  const target = realPath(path);
+  const [old, staged] = [fs.statSync(target, { throwIfNoEntry: false }), `${target}.${process.pid}.tmp`];
+  fs.mkdirSync(dirname(target), { recursive: true });
+  try {
+    fs.writeFileSync(staged, content, { mode: old?.mode, flush: true });
+    if (old) fs.chmodSync(staged, old.mode);
+    if (old && process.getuid?.() === 0) fs.chownSync(staged, old.uid, old.gid);
+    fs.renameSync(staged, target);
+  } finally {
+    fs.rmSync(staged, { force: true });
+  }
+}
+
+/** The settings as they are, and with any earlier hook of ours replaced by this entry or by none. */
+function edited(agent: Agent, entry?: unknown): { before: string; after: string } {
+  const [{ settings }, { event, empty }] = [placesOf(agent), FORMATS[agent]];
+  try {
+    const decoder = new TextDecoder("utf-8", { fatal: true, ignoreBOM: true });
+    const before = fs.existsSync(settings) ? decoder.decode(fs.readFileSync(settings)) : "";
+    const rest = withoutHook(before.trim() ? before : empty, event, isOwn);
+    if (entry === undefined) return { before, after: before.trim() ? rest : before };
+    const after = hasEntry(before, event, entry) ? before : withHook(rest, event, entry);
+    // Copilot CLI ignores a file that starts with a byte order mark.
+    return { before, after: agent === "copilot" ? after.trimStart() : after };
+  } catch (error) {
+    throw new Error(`${failure(settings, error).message}. Nothing was changed`, { cause: error });
+  }
+}
+
+/** Whether this entry is the only one of ours, wherever the user has moved it. */
+function hasEntry(text: string, event: string, entry: unknown): boolean {
+  const entries: unknown[] = (text.trim() && JSON.parse(text.trim()).hooks?.[event]) || [];
+  const own = entries.map((one) => JSON.stringify(one)).filter(isOwn);
+  return own.join() === JSON.stringify(entry);
+}
+
+async function checkValves(choice: ValvesChoice): Promise<void> {
+  const policy = createPolicy((await chosenValves(choice)).source);
+  if (await warnAboutErrors(policy))
+    throw new Error("the hook would refuse every call, so it is not installed");
+}
+
+/** Gives what to tell the user. */
+export async function install(agent: Agent, given: ValvesChoice): Promise<string> {
+  if (agent === "copilot" && process.platform === "win32")
+    throw new Error("on Windows Copilot CLI runs hooks in PowerShell, which this hook does not support");
+  const choice = given.valves === undefined ? { preset: given.preset ?? "coding" } : given;
+  await checkValves(choice);
+  const { settings, program } = placesOf(agent);
+  const { before, after } = edited(agent, FORMATS[agent].entry(commandFor(agent, choice)));
+  for (const name of COPIED)
+    replaceFile(join(program, name), fs.readFileSync(new URL(name, import.meta.url)));
+  if (after !== before) replaceFile(settings, after);
+  const valves = choice.valves === undefined ? `the preset ${choice.preset}` : resolve(choice.valves);
+  return `The hook is in ${settings}, with ${valves}. It applies to sessions that start from now on.`;
+}
+
+export function uninstall(agent: Agent): string {
+  const { settings, program } = placesOf(agent);
+  const { before, after } = edited(agent);
+  const isOnlyOurs =
+    agent === "copilot" && after === FORMATS.copilot.empty && fs.lstatSync(settings).isFile();
+  if (isOnlyOurs) fs.rmSync(settings);
+  else if (after !== before) replaceFile(settings, after);
+  for (const name of COPIED) fs.rmSync(join(program, name), { force: true });
+  if (fs.existsSync(program) && fs.readdirSync(program).length === 0) fs.rmdirSync(program);
+  return after === before ? `The hook was not in ${settings}.` : `The hook is taken out of ${settings}.`;
+}
