@@ -50,7 +50,9 @@ test("the API's samples print what their comments say", () => {
 });
 
 test("the command line's sessions print what they show", () => {
-  for (const session of ["README.md", "docs/cli.md", "docs/coding.md", "docs/guide.md"].flatMap((page) => blocks(page, "console"))) {
+  for (const session of ["README.md", "docs/cli.md", "docs/coding.md", "docs/guide.md"].flatMap((page) =>
+    blocks(page, "console"),
+  )) {
     for (const [, command, output] of session.matchAll(/^\$ (.*)\n((?:[^$].*\n)*)/gm)) {
       assert.equal(spawnSync("bash", ["-c", command], { cwd, encoding: "utf8" }).stdout, output);
     }
