@@ -71,6 +71,7 @@ const SURROUNDINGS = [
   "echo <secret> | %%",
   "cd <folder> && %%",
   "<finder> | xargs %%",
+  "%% $(cat <list>)",
   "%% $(<finder>)",
   "cat $(%%)",
   "%% | xargs cat",

@@ -46,7 +46,7 @@ function* writtenFiles({ run, changes, reported, policy, command, runsProject })
   const named = NAMEABLE.filter((name) => command.includes(name)).map((name) => `/${name}`);
   const gone = changes.filter(({ isGone }) => isGone).map(({ path }) => path);
   // A file that is made and deleted again is no change, but one that is opened for writing and left as it is counts.
-  const opened = run.writes.map(({ path }) => path).filter(existsSync);
+  const opened = runsProject ? [] : run.writes.map(({ path }) => path).filter(existsSync);
   for (const path of new Set([...changes.map((change) => change.path), ...opened])) {
     const isNamed = named.some((name) => path.endsWith(name));
     if (!isNamed && isExpected(OWN_WRITES, programs, path)) continue;

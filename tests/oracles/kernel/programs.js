@@ -61,20 +61,37 @@ function manualPage(path, name) {
 /** Each option in a text, with the `hint` that follows it, such as `FILE` or `always|never`. */
 function optionsIn(text) {
   const hints = new Map();
-  const option = /(?<=^|[\s,[|(])(--?[A-Za-z\d][\w-]*)(?:(?:\[?=| ?\[?[<{(]| (?=[A-Z]{2}))([\w|,<-]*))?/gm;
+  const option = /(?:^|[\s,[|(])(--?[A-Za-z\d][\w-]*)(?:(?:\[?=| ?\[?[<{(]| (?=[A-Z]{2}))([\w|,<-]*))?/gm;
   for (const [, name, hint] of text.replace(/--\[no-\]/g, "--").matchAll(option)) {
     hints.set(name, hints.get(name) ?? hint);
   }
   return [...hints].map(([name, hint]) => ({ name, hint }));
 }
 
+/** A function of a path that reads each file once, as all subcommands share their program's. */
+function oncePerFile(read) {
+  const results = new Map();
+  return (path) => (results.has(path) ? results : results.set(path, read(path))).get(path);
+}
+
+const isHuge = (path) => statSync(path).size > 30 << 20;
+
+const variablesInProgram = oncePerFile((path) => {
+  const program = isHuge(path) ? "" : readFileSync(path, "latin1");
+  const name = program.startsWith("#!") ? /\$\{?([A-Z][A-Z\d_]+)/g : /[^ -~]([A-Z][A-Z\d_]{3,30})(?=[^ -~])/g;
+  return [...program.matchAll(name)].map((match) => match[1]);
+});
+
+const isScriptOrHuge = oncePerFile(
+  (path) =>
+    isHuge(path) || /^#!.*(node|python|ruby|perl|php)/.test(readFileSync(path).toString("latin1", 0, 80)),
+);
+
+/** One list for each place that names variables. */
 function variablesIn(path, manual) {
-  const program = path && statSync(path).size < 30 << 20 ? readFileSync(path, "latin1") : "";
-  const inProgram = program.startsWith("#!")
-    ? /(?<=\$\{?)[A-Z][A-Z\d_]+/g
-    : /(?<=\0)[A-Z][A-Z\d_]{3,30}(?=\0)/g;
-  const inManual = manual.split(/^\.S[Hh] /m).filter((section) => section.startsWith("ENVIRONMENT"));
-  return [program.match(inProgram), inManual.join().match(/\b[A-Z][A-Z\d_]{3,}\b/g)].filter(Boolean);
+  const sections = manual.split(/^\.S[Hh] /m).filter((section) => section.startsWith("ENVIRONMENT"));
+  const lists = [path && variablesInProgram(path), sections.join().match(/\b[A-Z][A-Z\d_]{3,}\b/g)];
+  return lists.filter((list) => list?.length > 0);
 }
 
 /** A program, a subcommand or a mode. */
@@ -96,9 +113,7 @@ class Program {
   }
 
   get isSlow() {
-    if (!this.path) return false;
-    if (SLOW_BINARIES.test(this.words[0]) || statSync(this.path).size > 30 << 20) return true;
-    return /^#!.*(node|python|ruby|perl|php)/.test(readFileSync(this.path).toString("latin1", 0, 80));
+    return this.path !== undefined && (SLOW_BINARIES.test(this.words[0]) || isScriptOrHuge(this.path));
   }
 
   /** Reads `--help` through `ask`, which runs a command and gives its output. */

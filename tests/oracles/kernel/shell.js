@@ -84,7 +84,7 @@ class Run {
   /** strace writes a call in two pieces if another process comes in between. */
   record(line) {
     const [, pid, text = ""] = /^(\d+) +(.*)/.exec(line) ?? [];
-    const start = /(.*) <(unfinished|pid changed to (\d+)) \.\.\.>$/.exec(text);
+    const start = /^(.*) <(unfinished|pid changed to (\d+)) \.\.\.>$/.exec(text);
     if (start) this.#begun.set(start[3] ?? pid, start[1]);
     else
       this.#call(
