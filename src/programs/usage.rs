@@ -103,9 +103,9 @@ impl<'a> Call<'a> {
         };
         let mode = row.modes().find(|(triggers, _)| selects(triggers));
         // An option that the row lacks may be one of the many that make git show a patch.
-        let mode = mode.or_else(|| {
-            row.modes().find(|(_, mode)| call.unknown_option.is_some() && mode.walk == Walk::GitHistory)
-        });
+        let shows_patch =
+            || row.modes().find(|(_, mode)| call.unknown_option.is_some() && mode.walk == Walk::GitHistory);
+        let mode = mode.filter(|(_, mode)| mode.walk != Walk::Plain).or_else(shows_patch).or(mode);
         mode.map_or(call, |(_, mode)| Self::new(mode, arguments, offset, parents, arena))
     }
 
@@ -387,6 +387,9 @@ impl<'a> Parser<'a> {
         }
         // If the option was really another's value, or takes none here, the words that it took stand by themselves.
         let may_be_rescanned = self.call.row.rescans && values.first().is_some_and(Argument::is_option);
+        if may_be_rescanned {
+            self.call.unknown_option.get_or_insert(word);
+        }
         if (may_be_value || may_be_rescanned || option.spelling.values == Values::Optional)
             && self.next > after
         {

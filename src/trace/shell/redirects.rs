@@ -72,7 +72,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                     match redirect.kind {
                         RedirectKind::Read if target.text == path::PIPE => input.value = Some(self.piped),
                         RedirectKind::Read => input.file = Some(target.text),
-                        _ => {}
+                        _ => input.file = Some(hole::text::ANY),
                     }
                 }
             }
