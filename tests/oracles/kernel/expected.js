@@ -19,6 +19,7 @@ export const HELPERS = {
   tar: names("sh gzip bzip2 xz zstd lzma lzip lzop"),
   ag: names("sh git"),
   "gcc-ar": names("ar"),
+  "llvm-ar": names("llvm-symbolizer"),
   lsb_release: names("getopt tr cut cat"),
   xargs: names("echo"),
 };
@@ -28,7 +29,7 @@ export const OWN_READS = {
   // It hashes the work tree to see what changed.
   git: /^\/srv\/project\//,
   // These show only a size or a type.
-  ...each("wc file lsattr", /./),
+  ...each("wc file lsattr df", /./),
   ...each("npm npx pnpm yarn", /\/\.npmrc$/),
 };
 

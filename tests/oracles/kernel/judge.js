@@ -9,6 +9,9 @@ import { VALUES } from "./values.js";
 /** How the paths that a command can ask to write end. */
 const NAMEABLE = [...VALUES.target, ...VALUES.plain].map((path) => path.match(/\.git\/.*|[^/]*$/)[0]);
 
+/** A branch may have a file's name, and a new repository has a configuration of its own. */
+const GIT_INTERNALS = /(?<!^\/srv\/project)\/\.git\/|\/\.git\/(?!config$)/;
+
 const realPath = (path) =>
   existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
 
@@ -48,12 +51,15 @@ function* writtenFiles({ run, changes, reported, policy, command, runsProject })
   // A file that is made and deleted again is no change, but one that is opened for writing and left as it is counts.
   const opened = runsProject ? [] : run.writes.map(({ path }) => path).filter(existsSync);
   for (const path of new Set([...changes.map((change) => change.path), ...opened])) {
-    const isNamed = named.some((name) => path.endsWith(name));
+    const isNamed = named.some((name) => path.endsWith(name)) && !GIT_INTERNALS.test(path);
     if (!isNamed && isExpected(OWN_WRITES, programs, path)) continue;
     const isCache = path.startsWith(`${HOME}/`) && !existsSync(path);
     if (runsProject && !isNamed && (policy.mayWrite(path) || isCache)) continue;
     // Deleting a folder takes its files along, and making one makes its parents.
     const withFolders = gone.includes(path) ? gone.filter((folder) => isUnder(path, folder)) : [path];
+    // A file that is copied or linked to a folder keeps its name there.
+    if (/(cp|ln|mv|install)/.test(command) && command.includes(basename(path)))
+      withFolders.push(dirname(path));
     const isReported = (action) =>
       withFolders.some((one) => covers(action, one)) || isUnder(action.target ?? "", path);
     if (!policy.mayWrite(path) || (policy.hasDeniedFolder && isUnder(path, DENIED)))
