@@ -85,9 +85,9 @@ export function python(): string {
   );
 }
 
-const PYTHON_PACKAGES = ["wasmtime==51.0.0", "ruff==0.17.8", "mypy==2.5.0"];
+const PYTHON_PACKAGES = ["wasmtime==51.0.0", "ruff==0.17.8", "mypy==2.5.0", "pydantic==2.12.5"];
 
-/** The path of `python`, `ruff` or `mypy` in an environment that has wasmtime. */
+/** The path of `python`, `ruff` or `mypy` in an environment that has wasmtime and pydantic. */
 export function pythonTool(name: string): string {
   const folder = cached(`python-${PYTHON_PACKAGES.join("-").replaceAll("==", "-")}`, (prefix) => {
     run(python(), ["-m", "venv", prefix]);

@@ -5,4 +5,5 @@ pub mod copilot;
 pub mod fields;
 pub mod files;
 pub mod hook;
+pub mod openwebui;
 pub mod ruling;

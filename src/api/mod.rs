@@ -10,6 +10,7 @@ pub mod requests;
 pub mod session;
 pub mod valves;
 
+use crate::agents::openwebui;
 use crate::disk::Disk;
 use crate::log::{learn::Lesson, replay::Replay};
 use crate::policy::Policy;
@@ -115,6 +116,8 @@ impl Call<'_> {
             "session" => wire.write(&session::step(self, wire.read()?)?),
             "hook" => wire.write(&hook::reply(self, &wire.read()?)?),
             "sandbox" => wire.write(&session::sandbox(self, wire.read()?)?),
+            "openWebUIRuntime" => wire.write(&openwebui::runtime(&*self.policy()?, &wire.read()?)),
+            "openWebUISession" => wire.write(&session::for_open_webui(self, &wire.read()?)?),
             "decide" => wire.write(&requests::decide(self, wire.read()?)?),
             "explain" => wire.write(&requests::explain(self, wire.read()?)?),
             "fix" => wire.write(&requests::fix(self, wire.read()?)?),

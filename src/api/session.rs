@@ -3,8 +3,8 @@
 use super::{Answer, Call};
 use crate::agents::copilot::runtime::Sdk;
 use crate::agents::copilot::{reply, sandbox};
-use crate::agents::files;
 use crate::agents::ruling::Judge;
+use crate::agents::{files, openwebui};
 use crate::decision::Outcome;
 use crate::disk::FileKind;
 use crate::session::{Event, Step};
@@ -19,6 +19,10 @@ const SYSTEM_FOLDERS: [&str; 2] = ["/usr/sbin", "/sbin"];
 pub fn step(call: &mut Call, event: Event) -> Answer<Step> {
     let policy = call.policy()?;
     call.state.sessions.step(&policy, call.disk.ok_or(NO_DISK)?, event)
+}
+
+pub fn for_open_webui(call: &mut Call, facts: &Value) -> Answer<Value> {
+    openwebui::session(&*call.policy()?, call.disk.ok_or(NO_DISK)?, facts)
 }
 
 /// The SDK's reply for `{ decision, dialect }`. The dialect is `legacy`, `current` or the SDK's version.

@@ -35,12 +35,14 @@ impl Layout<'_> {
         self.is_in_workspace(path) || self.is_in_temp(path)
     }
 
-    /// The innermost special place around a path. The workspace ends a private place that it lies in.
+    /// The innermost special place around a path. The workspace and the temporary folder each end a private
+    /// place that they lie in.
     pub fn place_of(&self, path: &[&str]) -> Option<PlaceKind> {
         let around = self.special.iter().filter(|(place, _)| below(path, place).is_some());
         let &(place, kind) = around.max_by_key(|(place, _)| place.len())?;
+        let ends_it = |own: &&[&str]| place.len() <= own.len() && below(path, own).is_some();
         let is_own =
-            kind == PlaceKind::Private && place.len() <= self.workspace.len() && self.is_in_workspace(path);
+            kind == PlaceKind::Private && (ends_it(&self.workspace) || self.temps.iter().any(ends_it));
         (!is_own).then_some(kind)
     }
 }

@@ -1,5 +1,6 @@
 """Runs valvegate.wasm under wasmtime. It holds no rules, and src/wasm.rs is the other side."""
 
+import copy
 import errno
 import json
 import os
@@ -7,9 +8,11 @@ import stat
 import struct
 import threading
 from collections.abc import Callable, Mapping
-from typing import Any, Literal, Protocol, cast
+from typing import TYPE_CHECKING, Any, Literal, Protocol, cast
 
-import wasmtime
+# The Open WebUI function must load before wasmtime is installed.
+if TYPE_CHECKING:
+    import wasmtime
 
 FileKind = Literal["missing", "file", "directory", "link", "other", "unknown"]
 KINDS: tuple[FileKind, ...] = ("missing", "file", "directory", "link", "other", "unknown")
@@ -81,16 +84,20 @@ def _lossy(name: str) -> bytes:
 class _Instance:
     """One instance of the module, with the disk's imports."""
 
-    def __init__(self, runtime: wasmtime.Engine, module: wasmtime.Module) -> None:
+    def __init__(self, runtime: "wasmtime.Engine", module: "wasmtime.Module") -> None:
+        import wasmtime
+
         self._store = wasmtime.Store(runtime)
         self._disk: Disk = SystemDisk()
         self._exports = self._link(runtime, module).instantiate(self._store, module).exports(self._store)
-        self._memory = cast(wasmtime.Memory, self._exports["memory"])
+        self._memory = cast("wasmtime.Memory", self._exports["memory"])
         self._answer_place = self._run("answer_place")
         self._input = self._input_bytes = 0
         self.owners: dict[int, object] = {}
 
-    def _link(self, runtime: wasmtime.Engine, module: wasmtime.Module) -> wasmtime.Linker:
+    def _link(self, runtime: "wasmtime.Engine", module: "wasmtime.Module") -> "wasmtime.Linker":
+        import wasmtime
+
         calls: dict[str, Callable[..., int]] = {
             "kind": lambda at, size: KINDS.index(self._disk.kind(self._text(at, size))),
             "link_target": self._link_target,
@@ -106,7 +113,7 @@ class _Instance:
         return linker
 
     def _run(self, name: str, *numbers: int) -> int:
-        return cast(int, cast(wasmtime.Func, self._exports[name])(self._store, *numbers)) & 0xFFFFFFFF
+        return cast(int, cast("wasmtime.Func", self._exports[name])(self._store, *numbers)) & 0xFFFFFFFF
 
     def _view(self, address: int, size: int) -> memoryview:
         """It holds until the engine next runs."""
@@ -156,8 +163,19 @@ class Engine:
     """The compiled module. Compiling takes a moment, so keep one. Threads may share it."""
 
     def __init__(self, wasm: bytes) -> None:
+        import wasmtime
+
         self._runtime = wasmtime.Engine()
         self._module = wasmtime.Module(self._runtime, wasm)
+        self._start_empty()
+
+    def twin(self) -> "Engine":
+        """An engine with the same code and a memory of its own, so that neither waits for the other."""
+        twin = copy.copy(self)
+        twin._start_empty()
+        return twin
+
+    def _start_empty(self) -> None:
         self._instance: _Instance | None = None
         self._next_slot = 0
         self._lock = threading.Lock()
@@ -187,9 +205,17 @@ class Policy:
     """Valves and options as JavaScript's `createPolicy` takes them. Answers have the same fields too."""
 
     def __init__(
-        self, engine: Engine, valves: Mapping[str, object] | str, options: Mapping[str, object] | None = None
+        self,
+        engine: Engine,
+        valves: Mapping[str, object] | str,
+        options: Mapping[str, object] | None = None,
+        temp: str | None = None,
     ) -> None:
-        process = {"cwd": os.getcwd(), "home": os.path.expanduser("~"), "temp": os.environ.get("TMPDIR")}
+        process = {
+            "cwd": os.getcwd(),
+            "home": os.path.expanduser("~"),
+            "temp": temp or os.environ.get("TMPDIR"),
+        }
         given = valves if isinstance(valves, str) else dict(valves)
         self.source = _encode({"valves": given, "options": dict(options or {}), "process": process})
         self.slot = 0

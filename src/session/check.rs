@@ -10,6 +10,7 @@ use crate::agents::copilot::request::PermissionRequest;
 use crate::agents::copilot::runtime::Runtime;
 use crate::agents::copilot::tools::{Review, Surroundings, Tool, naming_args};
 use crate::agents::fields::Fields;
+use crate::agents::openwebui;
 use crate::agents::ruling::{Judge, strictest};
 use crate::decision::{Decision, Outcome};
 use crate::text::push_printable;
@@ -156,7 +157,10 @@ impl Session {
         let handler_sees_mcp = runtime.is_early && settings.sdk.dialect(Some(*runtime)) == Dialect::Legacy;
         let is_left_to_handler =
             if mcp::may_be_mcp(call.name) { handler_sees_mcp } else { settings.has_own_handler };
-        if is_left_to_handler || self.is_free_tool(call.name) {
+        if self.is_free_tool(call.name) {
+            let read = openwebui::published_file(call.name, call.args).map(PermissionRequest::read);
+            return Some(read.map_or_else(Review::default, |read| vec![judge.rule(read)].into()));
+        } else if is_left_to_handler {
             return Some(Review::default());
         }
         let other = OtherTool { name: call.name, args: call.args, servers: &settings.mcp_servers };

@@ -86,6 +86,10 @@ fn env_string(text: &str) -> String {
 }
 
 fn python_string(text: &str) -> String {
+    // Open WebUI takes these words for an import wherever they stand, and rewrites them.
+    if ["from utils", "from apps", "from main", "from config"].iter().any(|words| text.contains(words)) {
+        return json_string(text).replace("from ", "from\\x20");
+    }
     let suits_raw =
         text.contains('\\') && !text.ends_with('\\') && !text.contains(|c: char| c == '"' || c.is_control());
     if suits_raw { format!("r\"{text}\"") } else { json_string(text) }

@@ -6,6 +6,7 @@ import { extraData } from "../support/scratch.js";
 import { chromium, playground, size } from "./browser.js";
 import { chart } from "./chart.js";
 import { commandsOf, readCorpus } from "./corpus.js";
+import { openWebUI } from "./function.js";
 import { decide, guarded, short, startUp } from "./peers.js";
 import { hook, replay, walk } from "./programs.js";
 import { kinds, limits, policies } from "./scaling.js";
@@ -16,6 +17,7 @@ const PARTS = {
   guard: guarded,
   import: startUp,
   hook,
+  openWebUI,
   replay,
   playground,
   chromium,

@@ -16,6 +16,7 @@ mod generate;
 mod growth;
 mod hooks;
 mod mistakes;
+mod openwebui;
 mod problems;
 mod properties;
 mod python;

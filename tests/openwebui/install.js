@@ -1,6 +1,6 @@
 // Installs Open WebUI without its machine-learning libraries, and the Python SDKs of Copilot.
 import { join } from "node:path";
-import { cached, python as basePython, run } from "../../scripts/tools.ts";
+import { cached, python as basePython, pythonTool, run } from "../../scripts/tools.ts";
 
 const NEWEST = "0.12.4";
 
@@ -39,5 +39,21 @@ export function installPythonSdk(version) {
   return cached(`python-copilot-sdk-${version}`, (folder) => {
     const only = ["--no-deps", "--compile-bytecode", "--target", folder];
     pipInstall(installOpenWebUI().python, ...only, `github-copilot-sdk==${version}`);
+  });
+}
+
+/** The runtime that SDK 1.x would download. */
+export function installRuntime() {
+  const name = `@github/copilot-${process.platform}-${process.arch}`;
+  const folder = cached("copilot-runtime-1.0.102", (prefix) => {
+    run("npm", ["install", "--silent", "--prefix", prefix, `${name}@1.0.102`]);
+  });
+  return join(folder, "node_modules", name, "copilot");
+}
+
+/** A folder with wasmtime's wheel, from which the function can install it with no network. */
+export function wasmtimeWheel() {
+  return cached("wasmtime-wheel-51.0.0", (folder) => {
+    run(pythonTool("pip"), ["download", "--quiet", "--no-deps", "--dest", folder, "wasmtime==51.0.0"]);
   });
 }

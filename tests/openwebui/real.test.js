@@ -135,7 +135,7 @@ describe("a real Open WebUI", { timeout: 900_000 }, () => {
 
   test("the manual's samples run, and end by themselves", async () => {
     await server.install("github_copilot_sdk", plugin(fields, userFields));
-    const manual = readFileSync(join(root, "docs/openwebui.md"), "utf8");
+    const manual = readFileSync(join(root, "docs/live-valves.md"), "utf8");
     const env = { OPENWEBUI_URL: server.url, OPENWEBUI_TOKEN: server.token, USER_TOKEN: server.userToken };
     const outputs = [];
     for (const [, sample] of manual.matchAll(/^```js\n(.*?)^```/gms)) {

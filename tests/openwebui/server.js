@@ -16,15 +16,16 @@ async function freePort() {
   return port;
 }
 
-export async function startOpenWebUI() {
-  const { python, site } = installOpenWebUI();
+/** `settings` are more environment variables, and `modules` is a folder that Python also imports from. */
+export async function startOpenWebUI({ version, settings, modules } = {}) {
+  const { python, site } = installOpenWebUI(version);
   const data = mkdtempSync(join(tmpdir(), "valvegate-"));
   const port = await freePort();
   const url = `http://127.0.0.1:${port}`;
   const env = {
     PATH: process.env.PATH,
     HOME: data,
-    PYTHONPATH: site,
+    PYTHONPATH: modules ? `${site}:${modules}` : site,
     DATA_DIR: data,
     WEBUI_SECRET_KEY: "a key for a server that lives for one test",
     ENABLE_VALVE_ENCRYPTION: "true",
@@ -33,16 +34,20 @@ export async function startOpenWebUI() {
     ENABLE_VERSION_UPDATE_CHECK: "false",
     ENABLE_OLLAMA_API: "false",
     ENABLE_OPENAI_API: "false",
+    ...settings,
   };
   const serve = ["-c", "from open_webui import app; app()", "serve", "--host", "127.0.0.1", "--port", port];
   let server, exited;
   process.on("exit", () => server.kill("SIGKILL"));
 
   async function start() {
-    server = spawn(python, serve, { cwd: data, env, stdio: ["ignore", "ignore", "pipe"] });
+    server = spawn(python, serve, { cwd: data, env, stdio: ["ignore", "pipe", "pipe"] });
     exited = once(server, "exit");
     let log = "";
-    server.stderr.on("data", (text) => (log = (log + text).slice(-4000)));
+    for (const output of [server.stdout, server.stderr]) {
+      output.on("data", (text) => (log = (log + text).slice(-4000)));
+      if (process.env.SHOW_SERVER_LOG) output.pipe(process.stderr);
+    }
     while (!(await fetch(`${url}/health`).catch(() => undefined))?.ok) {
       if (server.exitCode !== null) throw new Error(`Open WebUI did not start:\n${log}`);
       await sleep(250);
@@ -78,6 +83,14 @@ export async function startOpenWebUI() {
     url,
     token,
     userToken,
+    /** Its working directory and its home. */
+    folder: data,
+    post,
+    addUser: async (name) => (await post("auths/add", { ...account(name), role: "user" }, token)).token,
+    async restart() {
+      await kill();
+      await start();
+    },
     async install(id, content) {
       await post("functions/create", { id, name: id, content, meta: {} }, token);
       await post(`functions/id/${id}/toggle`, {}, token);

@@ -1,0 +1,3 @@
+import { testFunction } from "./scenarios.js";
+
+testFunction("0.8.12");
