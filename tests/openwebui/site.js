@@ -83,7 +83,7 @@ async function person(server, model, token) {
     token,
     socket,
     async chat(chatId) {
-      chatId ??= (await post("v1/chats/new", { chat: {} })).id;
+      chatId ??= (await post("v1/chats/new", { chat: { history: { messages: {} } } })).id;
       const workspace = join(server.folder, "copilot_workspace", id, chatId);
       return { id: chatId, workspace, play: (steps, options) => play(chatId, steps, options) };
     },
