@@ -171,8 +171,20 @@ impl<'g> Glob<'g> {
         }
     }
 
+    /// Whether the plain letters at one end already rule the name out, as they do for most names.
+    fn has_other_end(&self, name: &str) -> bool {
+        let is_plain = |&(own, other): &(u8, u8)| (own | other).is_ascii() && !matches!(own, b'*' | b'?' | b'['..=b']');
+        let differs = |(own, other): (u8, u8)| !own.eq_ignore_ascii_case(&other);
+        let (own, other) = (self.text.bytes(), name.bytes());
+        own.clone().zip(other.clone()).take_while(is_plain).any(differs)
+            || own.rev().zip(other.rev()).take_while(is_plain).any(differs)
+    }
+
     /// Whether it matches the name, whatever the name's holes hold.
     pub fn covers(&self, name: &str) -> bool {
+        if self.has_other_end(name) {
+            return false;
+        }
         let (mut glob, mut rest) = (*self, name.chars());
         let mut retry = None;
         loop {
@@ -202,6 +214,9 @@ impl<'g> Glob<'g> {
 
     /// How many of its own characters the name writes out too, at most, where they overlap.
     pub fn shared_letters(&self, name: &str) -> Option<usize> {
+        if self.has_other_end(name) {
+            return None;
+        }
         let mut rest = *self;
         let tokens: Vec<Token> = std::iter::from_fn(|| rest.token()).collect();
         // `best[i]` is the count if the first `i` tokens can match what was read of the name.

@@ -5,6 +5,7 @@
 //! before it. Letter case never counts.
 
 use super::glob::Glob;
+use super::path;
 use crate::text::Slices;
 use crate::value::hole;
 use std::ops::Range;
@@ -35,15 +36,13 @@ pub struct Name<'p> {
 
 pub struct NameList {
     entries: &'static [&'static str],
+    /// Those of each entry.
+    segments: Vec<Vec<&'static str>>,
     /// For each ASCII character, the entries whose last segment may start with it, and may end with it.
     by_first: [Entries; 128],
     by_last: [Entries; 128],
     folders: Entries,
     exceptions: Entries,
-}
-
-fn segments(entry: &str) -> impl DoubleEndedIterator<Item = &str> + Clone {
-    entry.trim_start_matches('!').trim_matches('/').split('/')
 }
 
 fn glob(segment: &str) -> Glob<'_> {
@@ -53,9 +52,11 @@ fn glob(segment: &str) -> Glob<'_> {
 impl NameList {
     pub fn new<const COUNT: usize>(entries: &'static [&'static str; COUNT]) -> Self {
         const { assert!(COUNT <= Entries::BITS as usize) };
-        let mut list = Self { entries, by_first: [0; 128], by_last: [0; 128], folders: 0, exceptions: 0 };
+        let split = |entry: &&'static str| path::components(entry.trim_start_matches(['!', '/'])).collect();
+        let segments = entries.iter().map(split).collect();
+        let mut list = Self { entries, segments, by_first: [0; 128], by_last: [0; 128], folders: 0, exceptions: 0 };
         for (index, entry) in entries.iter().enumerate() {
-            let (bit, name) = (1 << index, segments(entry).next_back().unwrap_or_default());
+            let (bit, name) = (1 << index, entry.trim_matches(['!', '/']).base_name());
             let ends = [(&mut list.by_first, name.byte(0)), (&mut list.by_last, name.byte(name.len() - 1))];
             for (table, letter) in ends {
                 let slots = if letter == b'*' {
@@ -90,8 +91,8 @@ impl NameList {
     fn each(&self, mut bits: Entries) -> impl Iterator<Item = (u32, &'static str)> + use<> {
         let entries = self.entries;
         std::iter::from_fn(move || {
-            let index = bits.trailing_zeros();
-            bits &= bits.wrapping_sub(1);
+            let index = (bits != 0).then(|| bits.trailing_zeros())?;
+            bits &= bits - 1;
             Some((index, *entries.get(index as usize)?))
         })
     }
@@ -104,7 +105,8 @@ impl NameList {
             let kinds = if is_last && !name.is_folder { Entries::MAX } else { self.folders };
             let path = name.components.get(..=at)?;
             self.each(candidates & kinds & !self.exceptions).find_map(|(index, entry)| {
-                let length = matched_length(entry, path, name.matches_dot_files)?;
+                let segments = self.segments.get(index as usize)?;
+                let length = matched_length(segments, entry.byte(0) == b'/', path, name.matches_dot_files)?;
                 // A glob such as `*env*.py` is after what an exception names, wherever that stands in the list.
                 let later = if hole::within(component) { Entries::MAX } else { Entries::MAX << index };
                 let mut exceptions = self.each(candidates & self.exceptions & later);
@@ -115,27 +117,22 @@ impl NameList {
     }
 }
 
-/// How many of the path's last components the entry matches.
-fn matched_length(entry: &str, path: &[&str], matches_dot_files: bool) -> Option<usize> {
-    let (name, folders) = path.split_last()?;
-    let last = segments(entry).next_back()?;
+/// How many of the path's last components an entry's segments match.
+fn matched_length(segments: &[&str], is_absolute: bool, path: &[&str], matches_dot_files: bool) -> Option<usize> {
+    let ((name, folders), &last) = path.split_last().zip(segments.last())?;
     // A folder that the command makes up may be any, so the last name has to tell by itself.
     if folders.iter().any(|folder| hole::has(folder, |one| one == hole::ANY)) {
-        return (last != "*" && may_match(last, name, matches_dot_files) && aims_at(last, name)).then_some(1);
+        return (last != "*" && aims_at(last, name) && may_match(last, name, matches_dot_files)).then_some(1);
     }
-    let (length, is_absolute) = (segments(entry).count(), entry.starts_with('/'));
-    let names =
-        path.get(path.len().checked_sub(length)?..).filter(|_| !is_absolute || length == path.len())?;
-    let pairs = || segments(entry).zip(names.iter().copied());
-    let is_aimed = |(segment, name)| aims_at(segment, name);
-    let matches = pairs().all(|(segment, name)| may_match(segment, name, matches_dot_files))
-        && if is_absolute {
-            !names.iter().any(|name| hole::has(name, hole::is_unbounded))
-                || pairs().last().is_some_and(is_aimed)
-        } else {
-            pairs().next().is_some_and(is_aimed)
-        };
-    matches.then_some(length)
+    let start = path.len().checked_sub(segments.len()).filter(|&start| !is_absolute || start == 0)?;
+    let names = path.get(start..)?;
+    let is_aimed = if is_absolute {
+        !names.iter().any(|name| path::is_unbounded(name)) || aims_at(last, name)
+    } else {
+        aims_at(segments.first()?, names.first()?)
+    };
+    let matches = |(segment, name): (&&str, &&str)| may_match(segment, name, matches_dot_files);
+    (is_aimed && segments.iter().zip(names).all(matches)).then_some(names.len())
 }
 
 fn may_match(segment: &str, name: &str, matches_dot_files: bool) -> bool {
@@ -150,10 +147,15 @@ fn aims_at(segment: &str, name: &str) -> bool {
     } else if name.contains(hole::ANY) {
         return glob(segment.trim_end_matches('*')).overlaps(name);
     }
-    let letters = glob(segment).flatten().count();
-    let shared = glob(segment).shared_letters(name).unwrap_or(0);
-    let is_telling = shared >= 3 && TELLING.iter().any(|word| segment.contains(word) && name.contains(word));
-    2 * shared > letters && shared >= letters.min(3)
-        || is_telling
-        || name.starts_with('.') && segment.starts_with('.')
+    let letters = segment.bytes().filter(|&letter| letter != b'*').count();
+    let is_enough = |shared: usize| {
+        2 * shared > letters && shared >= letters.min(3)
+            || shared >= 3 && TELLING.iter().any(|word| name.contains(word) && segment.contains(word))
+    };
+    // Lining the two up is slow, and cannot find more letters than both have.
+    let is_in_both = |own: &u8| *own != b'*' && name.bytes().any(|other| other.eq_ignore_ascii_case(own));
+    let others = name.chars().filter(|&letter| !letter.is_ascii() && !hole::is_hole(letter)).count();
+    name.starts_with('.') && segment.starts_with('.')
+        || is_enough(segment.bytes().filter(is_in_both).count() + others)
+            && is_enough(glob(segment).shared_letters(name).unwrap_or(0))
 }

@@ -140,7 +140,7 @@ impl Row {
 
     /// The longest family that the word belongs to.
     pub(super) fn family(&self, word: &str) -> Option<&'static ProgramOption> {
-        let value = word.split_once('=').map_or("", |(_, value)| value);
+        let value = word.cut(b'=').map_or("", |(_, value)| value);
         let holds = |family: &&ProgramOption| match family.name {
             "-#" => word.byte(0) == b'-' && word.byte(1).is_ascii_digit(),
             name => word.starts_with(name) && family.is_for(value),

@@ -97,11 +97,12 @@ impl<'a> Call<'a> {
         let selects = |triggers: &str| {
             let mut given = options
                 .clone()
-                .filter(|one| triggers.split(' ').any(|trigger| one.is_trigger(trigger)))
+                .filter(|one| triggers.split_ascii_whitespace().any(|trigger| one.is_trigger(trigger)))
                 .peekable();
             given.peek().is_some() && !given.any(Use::is_switched_off)
         };
-        let mode = row.modes().find(|(triggers, _)| selects(triggers));
+        let has_options = options.clone().next().is_some();
+        let mode = row.modes().find(|(triggers, _)| has_options && selects(triggers));
         // An option that the row lacks may be one of the many that make git show a patch.
         let shows_patch =
             || row.modes().find(|(_, mode)| call.unknown_option.is_some() && mode.walk == Walk::GitHistory);
@@ -218,7 +219,7 @@ impl<'a> Parser<'a> {
     fn option_word(&mut self, word: &'a Argument<'a>, is_bundle: bool, may_be_value: bool) -> bool {
         let row = self.call.row;
         let (name, attached) =
-            word.text.split_once('=').map_or((word.text, None), |(name, value)| (name, Some(value)));
+            word.text.cut(b'=').map_or((word.text, None), |(name, value)| (name, Some(value)));
         if !word.is_option() && !is_bundle {
             let is_marked = matches!(word.text.byte(0), b'+' | b'/' | b'@') && word.text.len() > 1;
             let option = is_marked.then(|| row.option(name).or_else(|| row.family(word.text))).flatten();

@@ -11,6 +11,8 @@ pub trait Slices {
     fn byte(&self, at: usize) -> u8;
     /// For short texts, quicker than `contains`.
     fn has(&self, byte: u8) -> bool;
+    /// As `split_once`, and quicker for short texts.
+    fn cut(&self, byte: u8) -> Option<(&str, &str)>;
     /// Where `part` lies, if it was sliced from this text.
     fn locate(&self, part: &str) -> Option<Range<usize>>;
     /// Whether this list of words, separated by spaces, holds `word`.
@@ -45,13 +47,21 @@ impl Slices for str {
         self.as_bytes().get(at).copied().unwrap_or(0)
     }
 
+    fn cut(&self, wanted: u8) -> Option<(&str, &str)> {
+        self.bytes().position(|byte| byte == wanted).map(|at| (self.before(at), self.after(at + 1)))
+    }
+
     fn locate(&self, part: &str) -> Option<Range<usize>> {
         let start = part.as_ptr().addr().checked_sub(self.as_ptr().addr())?;
         (start + part.len() <= self.len()).then_some(start..start + part.len())
     }
 
     fn lists(&self, word: &str) -> bool {
-        self.split_ascii_whitespace().any(|listed| listed == word)
+        let is_edge = |at: usize| self.byte(at) <= b' ';
+        let starts_at = |at: usize| {
+            is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && self.after(at).starts_with(word)
+        };
+        memchr::memchr_iter(word.byte(0), self.as_bytes()).any(starts_at) && !word.bytes().any(|byte| byte <= b' ')
     }
 
     fn base_name(&self) -> &str {

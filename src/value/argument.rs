@@ -51,8 +51,9 @@ impl<'a> Argument<'a> {
 
     /// What is known of the other words that it may split into, if it is more than one hole.
     pub fn split_off_words(&self) -> Option<&'a str> {
-        let hole = self.text.matches(hole::ANY).chain(self.text.matches(hole::is_unbounded)).next()?;
-        (self.splits && hole.len() < self.text.len()).then_some(hole)
+        let text = self.splits.then_some(self.text)?;
+        let hole = text.matches(hole::ANY).chain(text.matches(hole::is_unbounded)).next()?;
+        (hole.len() < text.len()).then_some(hole)
     }
 
     pub fn is_option(&self) -> bool {

@@ -69,7 +69,7 @@ pub fn parse<'a>(words: &'a [Argument<'a>], site: &Site<'a>) -> Parsed<'a> {
 /// For an unknown program such as `git-push`, the words that call it as a subcommand.
 pub fn without_dash<'a>(words: &[Argument<'a>], around: &Surroundings<'a>) -> Option<&'a [Argument<'a>]> {
     let (name, arguments) = words.split_first()?;
-    let (program, subcommand) = name.text.base_name().split_once('-')?;
+    let (program, subcommand) = name.text.base_name().cut(b'-')?;
     Row::find(program)?
         .subcommand(subcommand)
         .filter(|found| !found.is_by_glob && row_of(name.text).is_unknown())?;
