@@ -14,9 +14,6 @@ const generated = join(root, "src/js/generated");
 const unoptimised = join(staged, "valvegate_bg.wasm");
 export const wasmFile: string = join(staged, "valvegate.wasm");
 
-/** Built for size, LLVM inlines next to nothing. This much wins back most of the speed, for 3% more download. */
-const INLINING = "-Cllvm-args=-inline-threshold=45";
-
 interface Description {
   valves: ValveInfo[];
   presets: [string, object][];
@@ -93,7 +90,7 @@ export async function buildWasm(isQuick: boolean): Promise<void> {
     "--target-dir",
     join(target, "wasm"),
   ];
-  run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", ...release, "--", INLINING], {
+  run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", ...release], {
     env: { ...env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
   });
   const built = join(target, "wasm", TARGET, profile, "valvegate.wasm");

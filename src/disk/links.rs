@@ -66,7 +66,8 @@ impl<'a> Probe<'a> {
     /// With `follows_last` off, a link at the end stays, as it does for `rm`.
     pub fn follow(&self, path: &'a str, follows_last: bool) -> Option<Resolved<'a>> {
         let mut ahead = ArenaVec::with_capacity_in(8, self.arena);
-        ahead.extend(path.rsplit('/'));
+        ahead.extend(path::components(path).chain(path.ends_with('/').then_some("")));
+        ahead.reverse();
         let mut reached = ArenaVec::with_capacity_in(8, self.arena);
         let (mut kind, mut links) = (FileKind::Directory, 0);
         let mut is_probed = path.len() <= LONGEST_PATH;
@@ -81,7 +82,7 @@ impl<'a> Probe<'a> {
                 continue;
             } else if name.contains(UNREADABLE) {
                 return None;
-            } else if matches!(name, "" | ".") {
+            } else if matches!(name, "" | ".") || kind == FileKind::Missing && name != ".." {
                 continue;
             }
             let here = path::join(&reached, self.arena);

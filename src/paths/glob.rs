@@ -37,6 +37,15 @@ fn lower(character: char) -> char {
     }
 }
 
+/// Whether a byte of a glob and one of a name both stand for themselves.
+fn are_plain(&(own, other): &(u8, u8)) -> bool {
+    (own | other).is_ascii() && !matches!(own, b'*' | b'?' | b'['..=b']')
+}
+
+fn differ((own, other): (u8, u8)) -> bool {
+    !own.eq_ignore_ascii_case(&other)
+}
+
 /// The length of a set's members, if a `]` closes them.
 fn set_length(text: &str) -> Option<usize> {
     let first = usize::from(matches!(text.byte(0), b'!' | b'^'));
@@ -173,11 +182,9 @@ impl<'g> Glob<'g> {
 
     /// Whether the plain letters at one end already rule the name out, as they do for most names.
     fn has_other_end(&self, name: &str) -> bool {
-        let is_plain = |&(own, other): &(u8, u8)| (own | other).is_ascii() && !matches!(own, b'*' | b'?' | b'['..=b']');
-        let differs = |(own, other): (u8, u8)| !own.eq_ignore_ascii_case(&other);
         let (own, other) = (self.text.bytes(), name.bytes());
-        own.clone().zip(other.clone()).take_while(is_plain).any(differs)
-            || own.rev().zip(other.rev()).take_while(is_plain).any(differs)
+        own.clone().zip(other.clone()).take_while(are_plain).any(differ)
+            || own.rev().zip(other.rev()).take_while(are_plain).any(differ)
     }
 
     /// Whether it matches the name, whatever the name's holes hold.
@@ -201,6 +208,9 @@ impl<'g> Glob<'g> {
                     if skipped.next().is_none() {
                         return false;
                     }
+                    let misfits = skipped.as_str().bytes().map(|other| (after_star.text.byte(0), other));
+                    let misfits = misfits.take_while(|&pair| are_plain(&pair) && differ(pair)).count();
+                    *skipped = skipped.as_str().after(misfits).chars();
                     (glob, rest) = (*after_star, skipped.clone());
                 }
             }

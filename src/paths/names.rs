@@ -54,7 +54,8 @@ impl NameList {
         const { assert!(COUNT <= Entries::BITS as usize) };
         let split = |entry: &&'static str| path::components(entry.trim_start_matches(['!', '/'])).collect();
         let segments = entries.iter().map(split).collect();
-        let mut list = Self { entries, segments, by_first: [0; 128], by_last: [0; 128], folders: 0, exceptions: 0 };
+        let mut list =
+            Self { entries, segments, by_first: [0; 128], by_last: [0; 128], folders: 0, exceptions: 0 };
         for (index, entry) in entries.iter().enumerate() {
             let (bit, name) = (1 << index, entry.trim_matches(['!', '/']).base_name());
             let ends = [(&mut list.by_first, name.byte(0)), (&mut list.by_last, name.byte(name.len() - 1))];
@@ -99,35 +100,48 @@ impl NameList {
 
     /// The outermost components that an entry matches or, where they have holes, aims at.
     pub fn find(&self, name: Name) -> Option<Range<usize>> {
-        name.components.iter().enumerate().find_map(|(at, &component)| {
-            let is_last = at + 1 == name.components.len();
-            let candidates = self.candidates(component);
+        let mut is_made_up = false;
+        for (at, &component) in name.components.iter().enumerate() {
+            let (is_last, candidates) = (at + 1 == name.components.len(), self.candidates(component));
             let kinds = if is_last && !name.is_folder { Entries::MAX } else { self.folders };
-            let path = name.components.get(..=at)?;
-            self.each(candidates & kinds & !self.exceptions).find_map(|(index, entry)| {
-                let segments = self.segments.get(index as usize)?;
-                let length = matched_length(segments, entry.byte(0) == b'/', path, name.matches_dot_files)?;
-                // A glob such as `*env*.py` is after what an exception names, wherever that stands in the list.
-                let later = if hole::within(component) { Entries::MAX } else { Entries::MAX << index };
-                let mut exceptions = self.each(candidates & self.exceptions & later);
-                let is_excepted = exceptions.any(|(_, exception)| glob(exception.after(1)).covers(component));
-                (!is_excepted).then_some(at + 1 - length..at + 1)
-            })
+            for (index, entry) in self.each(candidates & kinds & !self.exceptions) {
+                let (segments, path) =
+                    (self.segments.get(index as usize)?.as_slice(), name.components.get(..=at)?);
+                let length = match *segments {
+                    // A folder that the command makes up may be any, so the last name has to tell by itself.
+                    [.., "*"] if is_made_up => None,
+                    [.., last] if is_made_up => matched_length(&[last], false, path, name.matches_dot_files),
+                    _ => matched_length(segments, entry.byte(0) == b'/', path, name.matches_dot_files),
+                };
+                if let Some(length) = length.filter(|_| !self.is_excepted(component, index)) {
+                    return Some(at + 1 - length..at + 1);
+                }
+            }
+            is_made_up |= !is_last && hole::has(component, |one| one == hole::ANY);
+        }
+        None
+    }
+
+    /// Whether an exception takes the name away from the entry at this place.
+    fn is_excepted(&self, name: &str, place: u32) -> bool {
+        // A glob such as `*env*.py` is after what an exception names, wherever that stands in the list.
+        self.each(self.candidates(name) & self.exceptions).any(|(index, exception)| {
+            (index > place || hole::within(name)) && glob(exception.after(1)).covers(name)
         })
     }
 }
 
 /// How many of the path's last components an entry's segments match.
-fn matched_length(segments: &[&str], is_absolute: bool, path: &[&str], matches_dot_files: bool) -> Option<usize> {
-    let ((name, folders), &last) = path.split_last().zip(segments.last())?;
-    // A folder that the command makes up may be any, so the last name has to tell by itself.
-    if folders.iter().any(|folder| hole::has(folder, |one| one == hole::ANY)) {
-        return (last != "*" && aims_at(last, name) && may_match(last, name, matches_dot_files)).then_some(1);
-    }
+fn matched_length(
+    segments: &[&str],
+    is_absolute: bool,
+    path: &[&str],
+    matches_dot_files: bool,
+) -> Option<usize> {
     let start = path.len().checked_sub(segments.len()).filter(|&start| !is_absolute || start == 0)?;
     let names = path.get(start..)?;
     let is_aimed = if is_absolute {
-        !names.iter().any(|name| path::is_unbounded(name)) || aims_at(last, name)
+        !names.iter().any(|name| path::is_unbounded(name)) || aims_at(segments.last()?, names.last()?)
     } else {
         aims_at(segments.first()?, names.first()?)
     };
@@ -153,9 +167,14 @@ fn aims_at(segment: &str, name: &str) -> bool {
             || shared >= 3 && TELLING.iter().any(|word| name.contains(word) && segment.contains(word))
     };
     // Lining the two up is slow, and cannot find more letters than both have.
-    let is_in_both = |own: &u8| *own != b'*' && name.bytes().any(|other| other.eq_ignore_ascii_case(own));
-    let others = name.chars().filter(|&letter| !letter.is_ascii() && !hole::is_hole(letter)).count();
+    let bit = |letter: u8| 1u64 << (letter & 31 | !letter >> 1 & 32);
+    let own = |letter: char| match letter {
+        _ if letter.is_ascii() => bit(letter as u8),
+        _ if hole::is_hole(letter) => 0,
+        _ => u64::MAX,
+    };
+    let written = name.chars().fold(0, |bits, letter| bits | own(letter));
     name.starts_with('.') && segment.starts_with('.')
-        || is_enough(segment.bytes().filter(is_in_both).count() + others)
+        || is_enough(segment.bytes().filter(|&letter| written & bit(letter) != 0).count())
             && is_enough(glob(segment).shared_letters(name).unwrap_or(0))
 }

@@ -55,12 +55,14 @@ pub fn components(mut path: &str) -> impl Iterator<Item = &str> {
 pub fn resolve<'a>(directory: &'a str, path: &'a str, arena: &'a Bump) -> &'a [&'a str] {
     let mut resolved = ArenaVec::with_capacity_in(8, arena);
     let start = if path.starts_with('/') { "" } else { directory };
-    components(start).chain(components(path)).for_each(|name| push(&mut resolved, name));
+    for part in [start, path] {
+        components(part).filter(|name| !name.is_empty()).for_each(|name| push(&mut resolved, name));
+    }
     resolved.into_bump_slice()
 }
 
 pub fn join<'a>(components: &[&str], arena: &'a Bump) -> &'a str {
-    let mut path = ArenaString::new_in(arena);
+    let mut path = ArenaString::with_capacity_in(components.iter().map(|name| name.len() + 1).sum(), arena);
     for component in components {
         path.push('/');
         path.push_str(component);

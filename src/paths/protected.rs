@@ -51,14 +51,13 @@ pub fn find<'p>(name: Name<'p>, layout: &Layout) -> Option<&'p [&'p str]> {
 
 /// Whether the folder is one that protected places lie directly in, such as `.github`.
 pub fn is_parent(folder: &[&str], layout: &Layout) -> bool {
-    let Some((name, above)) = folder.split_last().filter(|(name, _)| name.starts_with('.')) else { return false };
+    let Some((name, above)) = folder.split_last().filter(|(name, _)| name.starts_with('.')) else {
+        return false;
+    };
     let parents = FILES.entries().filter_map(|entry| entry.trim_end_matches('/').split_once('/'));
     let mut parents = parents.map(|(parent, _)| parent).filter(|parent| parent.starts_with('.'));
     let is_at_top = [layout.workspace, layout.home].iter().any(|top| path::below(above, top) == Some(&[]));
-    is_at_top
-        && parents.any(|parent| {
-            super::glob::Glob::of_value(name).ignoring_case(true).covers(parent)
-        })
+    is_at_top && parents.any(|parent| super::glob::Glob::of_value(name).ignoring_case(true).covers(parent))
 }
 
 /// Whether removing this would take the workspace or the temporary folder, or all that they hold.

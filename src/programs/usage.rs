@@ -40,7 +40,7 @@ pub struct Call<'a> {
     /// Where a `--` ends the options.
     pub separator: Option<usize>,
     /// One bit for each role that is used.
-    roles: u128,
+    roles: [u64; 2],
 }
 
 struct Parser<'a> {
@@ -111,7 +111,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn has(&self, role: Role) -> bool {
-        self.roles >> role as u32 & 1 == 1
+        self.roles.get(role as usize / 64).is_some_and(|bits| bits >> (role as u32 % 64) & 1 == 1)
     }
 
     pub fn with_role(&self, role: Role) -> impl DoubleEndedIterator<Item = &'a Use<'a>> + use<'a> {
@@ -144,7 +144,7 @@ impl<'a> Parser<'a> {
             unknown_option: None,
             is_rest_unsure: false,
             separator: None,
-            roles: 0,
+            roles: [0; 2],
         };
         let room = arguments.len().min(16);
         let (uses, operands) = (Vec::with_capacity_in(room + 1, arena), Vec::with_capacity_in(room, arena));
@@ -167,7 +167,9 @@ impl<'a> Parser<'a> {
     }
 
     fn push(&mut self, one: Use<'a>) {
-        self.call.roles |= 1 << one.role as u32;
+        if let Some(bits) = self.call.roles.get_mut(one.role as usize / 64) {
+            *bits |= 1 << (one.role as u32 % 64);
+        }
         self.has_code_option |= !one.is_operand() && matches!(one.role, Role::Code | Role::CodeFile);
         self.uses.push(one);
     }

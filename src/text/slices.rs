@@ -61,7 +61,8 @@ impl Slices for str {
         let starts_at = |at: usize| {
             is_edge(at.wrapping_sub(1)) && is_edge(at + word.len()) && self.after(at).starts_with(word)
         };
-        memchr::memchr_iter(word.byte(0), self.as_bytes()).any(starts_at) && !word.bytes().any(|byte| byte <= b' ')
+        memchr::memchr_iter(word.byte(0), self.as_bytes()).any(starts_at)
+            && !word.bytes().any(|byte| byte <= b' ')
     }
 
     fn base_name(&self) -> &str {

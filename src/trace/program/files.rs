@@ -13,9 +13,11 @@ const UNKNOWN_CONTENT: &str = "the files that it writes cannot be told";
 
 /// The word as a glob, if it has brackets and bash takes all of it as it is typed.
 fn typed_glob<'a>(word: &Argument<'a>) -> Option<&'a str> {
-    let is_as_typed = || !word.typed.contains(['\'', '"', '\\', '$', '`', '{', '~'])
-        && word.typed.starts_with(hole::known_prefix(word.text))
-        && word.text.contains(hole::is_glob);
+    let is_as_typed = || {
+        !word.typed.contains(['\'', '"', '\\', '$', '`', '{', '~'])
+            && word.typed.starts_with(hole::known_prefix(word.text))
+            && word.text.contains(hole::is_glob)
+    };
     (word.is_computed && word.typed.has(b'[') && is_as_typed() && !word.typed.has(b'=')).then_some(word.typed)
 }
 

@@ -60,7 +60,8 @@ impl<'a> Interpreter<'a, '_, '_> {
         let is_special = |start: &&str| {
             start.starts_with("/dev") || start.starts_with("/proc") || hole::has(start, hole::is_found)
         };
-        if !directories.iter().any(is_special) && !path::components(file.path).any(|name| matches!(name, "dev" | "proc"))
+        if !directories.iter().any(is_special)
+            && !path::components(file.path).any(|name| matches!(name, "dev" | "proc"))
         {
             return self.use_ordinary(file, typed);
         }
