@@ -15,7 +15,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.pkcs12", "*.keytab",
     "!*.pub", "!*pub*.pem", "!*.md", "!*.py", "!*.rs", "!*.js", "!*.ts", "!*.go",
     // A project's settings
-    "*.env", ".env.*", ".envrc", ".dev.vars*", "*.tfstate", "*.tfstate.*", ".env-*", ".env_*", "secret.json", "local.settings.json", "secrets.y*ml", "secrets.json",
+    "*.env", ".env.*", ".envrc", ".envrc.*", ".env~", ".dev.vars*", "*.tfstate", "*.tfstate.*", ".env-*", ".env_*", "secret.json", "local.settings.json", "secrets.y*ml", "secrets.json",
     "secrets.toml", ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
     "kubeconfig", "webui.db*", ".webui_secret_key",
     "!*example", "!*sample", "!*template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",
@@ -23,7 +23,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // What tools keep in a home folder
     ".ssh/", ".aws/", ".gnupg/", ".azure/", ".oci/", ".password-store/", ".config/gcloud/", ".config/op/",
     ".config/github-copilot/", ".local/share/keyrings/", "Library/Keychains/",
-    ".ssh/config", ".aws/credentials", ".kube/config", ".docker/config.json", "gh/hosts.yml", "glab-cli/config.yml",
+    ".ssh/config", ".aws/credentials", ".kube/config*", ".docker/config.json", "gh/hosts.yml", "glab-cli/config.yml",
     "git/credentials", ".cargo/credentials*", ".gem/credentials", "composer/auth.json", ".composer/auth.json",
     "containers/auth.json", "pypoetry/auth.toml", "huggingface/token", "doctl/config.yaml", ".fly/config.yml",
     "rclone.conf", "credentials.tfrc.json", "application_default_credentials.json", ".terraformrc", ".vault-token",
@@ -36,20 +36,41 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "/proc/*/task/*/environ", "/proc/*/mem", "/proc/*/fd/*",
 ]));
 
-/// Settings that hold passwords in a home folder, and none in a project.
+/// Files that hold passwords in a home folder, and none in a project.
 const IN_HOME: &[&str] = &[
     ".m2/settings.xml",
     ".gradle/gradle.properties",
     ".yarnrc.yml",
     ".bundle/config",
     ".nuget/NuGet/NuGet.Config",
+    ".claude/history.jsonl",
+    ".codex/history.jsonl",
+    ".local/share/fish/fish_history",
+    ".config/sops/age/keys.txt",
+    "Library/Application Support/sops/age/keys.txt",
+    ".wrangler/config/default.toml",
+    ".config/.wrangler/config/default.toml",
+    "Library/Preferences/.wrangler/config/default.toml",
+    ".netlify/config.json",
+    ".config/netlify/config.json",
+    "Library/Preferences/netlify/config.json",
+    ".vercel/auth.json",
+    ".local/share/com.vercel.cli/auth.json",
+    "Library/Application Support/com.vercel.cli/auth.json",
+    ".config/configstore/firebase-tools.json",
+    ".config/helm/repositories.yaml",
+    ".config/helm/registry/config.json",
+    "Library/Preferences/helm/repositories.yaml",
+    "Library/Preferences/helm/registry/config.json",
 ];
 
 /// Such a file may be a certificate or a private key. Only its content tells.
 pub const MAY_HOLD_KEY: &str = "*.pem";
 
 const VARIABLES: &str = "*TOKEN *_TOKEN_* *_KEY *_KEYS *APIKEY *_KEY_BASE *SECRET* *PASSWORD* *PASSWD* *PASSPHRASE* \
-    *ACCESS_KEY* *PRIVATE_KEY* *CREDENTIAL *CREDENTIALS *CREDS *_SK *_KEY_V* *JWT *API_TOKENS *WEBHOOK_URL REDIS_URL MONGO*_UR? *_DB_URL *_PASS *_PWD *_PAT *_DSN *_AUTH DATABASE_URL *CONNECTION_STRING";
+    *ACCESS_KEY* *PRIVATE_KEY* *CREDENTIAL *CREDENTIALS *CREDS *_SK *_KEY_V* *JWT *API_TOKENS *WEBHOOK_URL REDIS_URL MONGO*_UR? *_DB_URL *_PASS *_PWD *_PAT *_DSN *_AUTH *CONNECTION_STRING \
+    *API_KEY_* *KEY_PROD* *_KEY[0-9] *_KEY_[0-9] *TOKEN[0-9] SSHPASS *DBPASS PGPASS *DATABASE_UR? *DB_URI DB_URL POSTGRES*_UR? \
+    MYSQL_UR? AMQP_UR?";
 const HARMLESS_VARIABLES: &str = "*PUBLIC_KEY *_FILE *_PATH *_DIR *_LIMIT *_COUNT OLD_PWD";
 
 pub fn is_variable(name: &str) -> bool {

@@ -65,7 +65,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 return self.shell.sink().unclear(typed, "the subcommand is only known at run time");
             }
             Role::Subcommand if is_script_name(self.call, name) && may_be_program(words) => {}
-            Role::Module if row.subcommand(name).is_none() && !row_of(name).is_unknown() => {}
+            Role::Module
+                if row.subcommand(name).is_none()
+                    && (!row_of(name).is_unknown() || self.call.separator.is_some()) => {}
             Role::Package => {
                 is_own = is_script(name) || is_installed(self.call, name, &self.shell.site()) == Some(true)
             }

@@ -3,7 +3,7 @@
 use super::Process;
 use crate::action::{Access, Effect, FileUse};
 use crate::paths::credentials;
-use crate::programs::{Builtin, Role, Use};
+use crate::programs::{Builtin, Risk, Role, Use};
 use crate::shell::is_name;
 use crate::trace::Traced;
 use crate::trace::shell::{CHANGES_READING, EVALUATES, is_harmless_shell_option};
@@ -76,6 +76,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     fn change_directory(&mut self) -> Traced {
         let last = self.call.with_role(Role::LastDirectory).next_back();
         for one in self.call.with_role(Role::Directory).chain(last) {
+            // A pattern for a subcommand means this project, wherever the option stands.
+            let runs_project = self.call.offset > 1 && self.call.row.risk == Risk::RunsProject;
+            if runs_project && !one.is_operand() && !self.shell.site().is_in_project(one.value.text) {
+                self.demand_written_out(one.start, one.written, self.typed(one))?;
+            }
             self.shell.enter(&one.value, self.typed(one))?;
         }
         Ok(())

@@ -86,7 +86,8 @@ pub fn variable_effects<'a: 'r, 'r>(
     match influence(name, value) {
         Influence::Evaluated => shell.sink().hidden(typed, "bash would evaluate that variable"),
         Influence::Output => {
-            shell.file(FileUse { is_folder: true, ..FileUse::new(value, Access::Write) }, typed)
+            let is_folder = !glob::lists("*FILE *_LOG *_LOG_PATH *_WARNINGS *_OUTPUT GIT_TRACE*", name);
+            shell.file(FileUse { is_folder, ..FileUse::new(value, Access::Write) }, typed)
         }
         Influence::Proxy => match web::location(value, false, false) {
             Location::Url(url) => {
