@@ -1,7 +1,7 @@
 //! Commands against patterns: strictly to allow them, generously to deny them.
 
-use super::options;
 use super::view::{Detail, Literal, QUOTES, Style, View, may_climb};
+use super::{options, synonyms};
 use crate::action::{Layer, Mark};
 use crate::limits::Budget;
 use crate::pattern::{Holes, Pattern, PatternSet, Query};
@@ -95,9 +95,16 @@ impl Matcher<'_> {
         if set.is_empty() {
             return None;
         }
-        plain_name(layers)
-            .and_then(|name| set.settled_by(name, false))
-            .unwrap_or_else(|| self.denying_with_options(set, layers))
+        plain_name(layers).and_then(|name| set.settled_by(name, false)).unwrap_or_else(|| {
+            self.denying_with_options(set, layers).or_else(|| self.denying_renamed(set, layers))
+        })
+    }
+
+    fn denying_renamed<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
+        let [layer] = layers else { return None };
+        synonyms::renamed(layer, self.arena)
+            .iter()
+            .find_map(|layer| self.denying_with_options(set, &[*layer]))
     }
 
     /// Lines that name an option get a second look, in which its position and spelling do not count.

@@ -9,6 +9,7 @@ pub(crate) mod matching;
 mod options;
 pub(crate) mod paths;
 pub(crate) mod rules;
+mod synonyms;
 mod view;
 
 use crate::advice::lint;

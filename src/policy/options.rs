@@ -4,11 +4,12 @@
 
 use crate::action::{Layer, Mark};
 use crate::pattern::Pattern;
-use crate::programs::{Role, Use};
+use crate::programs::{Call, Role, Use};
 use crate::text::Slices;
 use crate::value::{Argument, hole};
 use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
+use std::ops::Range;
 
 /// A use of an option, with the words of the layer that it takes.
 #[derive(Clone, Copy)]
@@ -25,18 +26,62 @@ fn options_of<'a>(layer: &Layer<'a>) -> impl Iterator<Item = Given<'a>> + use<'a
     })
 }
 
-fn find<'a>(layer: &Layer<'a>, name: &str) -> Option<Given<'a>> {
-    options_of(layer).find(|given| match given.one.option {
+/// A sign that the command has an option: the option's value, and the words that it takes.
+type Found<'a> = (Option<Argument<'a>>, Range<usize>);
+
+fn find<'a>(layer: &Layer<'a>, name: &str) -> Option<Found<'a>> {
+    let given = options_of(layer).find(|given| match given.one.option {
         Some(option) => option.names().any(|own| own == name),
         None => given.one.written.trim_start_matches('-') == name.trim_start_matches('-'),
-    })
+    });
+    let found = given
+        .map(|given| (Some(given.one.value).filter(|value| !value.text.is_empty()), given.start..given.end));
+    found.or_else(|| is_implied(layer.calls.last()?, name).then_some((None, 0..0)))
+}
+
+/// Whether a word that is not listed as this option may do what it does.
+fn is_implied(call: &Call, name: &str) -> bool {
+    let has_name = |is_wanted: &dyn Fn(&str) -> bool| {
+        call.row.option(name).is_some_and(|option| option.names().any(is_wanted))
+    };
+    let is_short_for_it = |word: &Argument| {
+        word.text.len() > 2
+            && call.row.option(word.text).is_none()
+            && has_name(&|own| own.starts_with(word.text))
+    };
+    let implies = |one: &Use| match (one.role, one.written.trim_start_matches('-'), one.value.text.byte(0)) {
+        // In a refspec, `+` forces and `:` deletes.
+        (Role::Destroys, "", b'+') => has_name(&|own| own == "--force"),
+        (Role::Destroys, "", b':') => has_name(&|own| own == "--delete"),
+        (Role::Destroys, letter, _) if is_capital(letter) => {
+            has_name(&|own| own == "--force" || own.after(1) == letter.to_ascii_lowercase())
+        }
+        _ => {
+            one.value.text.contains(hole::ANY)
+                && one.value.may_become_option()
+                && (one.is_operand() || one.value.may_be_many())
+                && call.separator.is_none_or(|separator| one.start < separator)
+        }
+    };
+    call.uses.iter().any(implies)
+        || call.unknown_option.is_some() && call.arguments.iter().any(is_short_for_it)
+}
+
+/// A capital that destroys is the small letter with `-f`, as in `git branch -D`.
+fn is_capital(letter: &str) -> bool {
+    matches!(letter.as_bytes(), [b'A'..=b'Z'])
 }
 
 /// The options that a word of the line stands for, if the command has them all. `-rf` is `-r` and `-f`.
-fn matching<'a>(layer: &Layer<'a>, word: &str) -> Option<Vec<Given<'a>>> {
+fn matching<'a>(layer: &Layer<'a>, word: &str) -> Option<Vec<Found<'a>>> {
     let name = word.trim_end_matches('=');
-    let letters = || name.chars().skip(1).map(|letter| find(layer, &format!("-{letter}"))).collect();
-    find(layer, name).map(|given| vec![given]).or_else(|| (name.byte(1) != b'-').then(letters)?)
+    let is_forced = is_capital(name.after(1))
+        && layer.row().option(name).is_some_and(|option| option.roles == [Role::Destroys]);
+    let letters = || {
+        let cluster = if is_forced { name.to_ascii_lowercase() + "f" } else { name.into() };
+        cluster.chars().skip(1).map(|letter| find(layer, &format!("-{letter}"))).collect()
+    };
+    find(layer, name).map(|found| vec![found]).or_else(|| (name.byte(1) != b'-').then(letters)?)
 }
 
 /// The layer with a commit or tag message that holds nothing like an option.
@@ -60,14 +105,11 @@ pub fn respelled<'a>(layer: &Layer<'a>, line: &Pattern, arena: &'a Bump) -> Vec<
     let (mut options, mut taken) = (Vec::new(), Vec::new());
     for word in line.option_words() {
         let Some(givens) = matching(layer, word) else { continue };
-        let value = givens.last().map(|given| given.one).filter(|one| !one.value.text.is_empty());
-        let attached = value.filter(|_| word.ends_with('=')).map_or("", |one| one.value.text);
+        let value = givens.last().and_then(|(value, _)| *value);
+        let attached = value.filter(|_| word.ends_with('=')).map_or("", |value| value.text);
         let text = arena.alloc_str(&[word, attached].concat());
-        options.push([
-            Some(Argument::new(text, text)),
-            value.filter(|_| attached.is_empty()).map(|one| one.value),
-        ]);
-        taken.extend(givens.iter().map(|given| given.start..given.end));
+        options.push([Some(Argument::new(text, text)), value.filter(|_| attached.is_empty())]);
+        taken.extend(givens.into_iter().map(|(_, words)| words));
     }
     let named = layer.marks.iter().rposition(|mark| *mark == Mark::Subcommand).unwrap_or(0);
     let is_name = |at: usize| at == 0 || layer.mark(at) == Mark::Subcommand;
