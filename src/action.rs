@@ -168,6 +168,8 @@ pub enum ExclusionSyntax {
     Grep,
     Ripgrep,
     Git,
+    /// The same for a list of commits that has no pathspec yet.
+    GitLog,
     /// The host changes a search tool's call.
     Tool,
 }

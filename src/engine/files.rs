@@ -288,7 +288,21 @@ impl<'a> Inspector<'a> {
     fn by_alias(&self, real: &Target) -> Option<Verdict<'a>> {
         let layout = self.real_layout();
         let is_plain_read = layout.is_in_workspace(real.path) && !real.access.writes();
-        let by_rule = self.rule_aliases.get_or_init(|| {
+        let in_home =
+            if is_plain_read { &[] } else { *self.home_aliases.get_or_init(|| self.links_in(layout.home)) };
+        let at_top = if real.access.writes() {
+            *self.workspace_aliases.get_or_init(|| self.links_in(layout.workspace))
+        } else {
+            &[]
+        };
+        self.rule_aliases().iter().chain(in_home).chain(at_top).find_map(|&(leads_to, name)| {
+            let path = &[name, path::below(real.path, leads_to)?].concat();
+            self.judges.objection(&|judge| judge.objection(&Target { path, ..*real }))
+        })
+    }
+
+    pub fn rule_aliases(&self) -> &'a [Alias<'a>] {
+        self.rule_aliases.get_or_init(|| {
             let rules = self
                 .judges
                 .each()
@@ -298,20 +312,9 @@ impl<'a> Inspector<'a> {
                 rules
                     .filter(|rule| !rule.is_exception)
                     .take(LINKED_RULES)
-                    .map(|rule| rule.fixed_start(layout))
+                    .map(|rule| rule.fixed_start(self.real_layout()))
                     .collect(),
             )
-        });
-        let in_home =
-            if is_plain_read { &[] } else { *self.home_aliases.get_or_init(|| self.links_in(layout.home)) };
-        let at_top = if real.access.writes() {
-            *self.workspace_aliases.get_or_init(|| self.links_in(layout.workspace))
-        } else {
-            &[]
-        };
-        by_rule.iter().chain(in_home).chain(at_top).find_map(|&(leads_to, name)| {
-            let path = &[name, path::below(real.path, leads_to)?].concat();
-            self.judges.objection(&|judge| judge.objection(&Target { path, ..*real }))
         })
     }
 

@@ -42,6 +42,9 @@ impl<'a> Inspector<'a> {
             None | Some(FileKind::File | FileKind::Other) => return self.single(one),
             Some(FileKind::Missing) if is_surely_no_folder(&one, search) => return self.single(one),
             Some(FileKind::Directory) if !access.writes() => self.folder_itself(one),
+            Some(FileKind::Directory) => {
+                self.guess_folder(one, search).or_stricter(self.guess_new_folder(one))
+            }
             _ => self.guess_folder(one, search),
         };
         if own.outcome == Outcome::Deny {
@@ -53,7 +56,15 @@ impl<'a> Inspector<'a> {
         let judge = |entry: &Reached| match entry.kind {
             FileKind::Directory => Verdict::NOTHING_FOUND,
             FileKind::Link if !search.follows_links && access != Access::Name => Verdict::NOTHING_FOUND,
-            _ => self.entry(reached, root, entry),
+            _ => match self.entry(reached, root, entry) {
+                // Git shows or restores a tracked file only if it differs, which is not known.
+                Verdict { why: Why::Credential, .. }
+                    if search.source == Source::GitIndex && search.exclusion.is_none() =>
+                {
+                    self.unknown(one, "git tracks a credential there")
+                }
+                verdict => verdict,
+            },
         };
         own.or_stricter(self.walk(reached, one, search, one.file.changes, &judge))
     }
@@ -121,6 +132,9 @@ impl<'a> Inspector<'a> {
             .err()
             .or(is_cut_short.then_some(TOO_MANY_FILES))
             .or((changes == Changes::Unknown && search.depth > 0).then_some(CHANGED));
+        if let Some(unlisted) = findings.unknown.and_then(|_| self.unlisted_below(disk, one, start)) {
+            return findings.verdict.or_stricter(unlisted);
+        }
         let unknown = findings
             .unknown
             .map(|cause| self.unknown_unless_named(one, cause))
@@ -139,6 +153,14 @@ impl<'a> Inspector<'a> {
             findings.names.extend(self.guarded_names(one, start));
         }
         findings.verdict.or_stricter(self.leave_out(objection, search, findings.names, may_leave_out))
+    }
+
+    /// Files that were not seen may have any name, so `READ_PATHS` must cover the whole folder.
+    fn unlisted_below(&self, disk: &Probe<'a>, one: Use<'a>, start: Use<'a>) -> Option<Verdict<'a>> {
+        let path = &[self.root(disk, start.directory, start.file.path).real, &["any name"]].concat();
+        let target = Target { is_folder: false, ..one.target(path, self.real_layout()) };
+        Some(self.judges.verdict(&|judge| judge.permission(&target, None)))
+            .filter(|verdict| one.file.access == Access::Read && matches!(verdict.why, Why::Unlisted))
     }
 
     /// Where the call can be changed, guarded names are left out under `ALLOW_SHELL` too, since that costs nothing.

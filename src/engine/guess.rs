@@ -233,7 +233,15 @@ impl<'a> Inspector<'a> {
                         + if line.ends_with('/') { "/" } else { "" }
                 })
             });
-            for line in guards.chain(rules.flat_map(|rule| rule.as_exclusions(layout))).chain(private) {
+            // Git knows the files behind a denied link by their real names.
+            let linked = self.rule_aliases().iter().filter_map(|&(real, path)| {
+                judge.listed(&Target { path, layout: self.real_layout(), is_folder: true, ..target })?;
+                real.last().filter(|own| Some(*own) != path.last()).map(|own| crate::paths::glob::escape(own))
+            });
+            let linked = linked.flat_map(|name| [name.clone() + "/", name]);
+            for line in
+                guards.chain(rules.flat_map(|rule| rule.as_exclusions(layout))).chain(private).chain(linked)
+            {
                 names.extend((!names.contains(&line)).then_some(line));
             }
         }

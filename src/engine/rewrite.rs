@@ -6,6 +6,8 @@ use crate::text::{Slices, excerpt};
 
 /// Makes git refuse a hash unless it names a commit, since a pathspec does not hold back a file named by its hash.
 const ONLY_COMMIT: &str = "^\\{commit\\}";
+/// Keeps git from skipping the commits that change nothing but what a pathspec leaves out.
+const EVERY_COMMIT: &str = "--full-history --sparse ";
 const MOST_NAMED: usize = 5;
 
 #[derive(Default)]
@@ -66,7 +68,7 @@ impl Exclusion<'_> {
             (ExclusionSyntax::Grep, _) => {
                 (if is_folder { "--exclude-dir=" } else { "--exclude=" }, name.base_name().into())
             }
-            (ExclusionSyntax::Git, _) => {
+            (ExclusionSyntax::Git | ExclusionSyntax::GitLog, _) => {
                 (":(exclude,top,icase,glob)**/", [name, if is_folder { "/**" } else { "" }].concat())
             }
             (ExclusionSyntax::Ripgrep | ExclusionSyntax::Tool, _) => ("--iglob=!**/", name.into()),
@@ -96,7 +98,8 @@ impl Exclusion<'_> {
             let list = values.iter().map(|value| quoted(value)).collect::<Vec<_>>().join(",");
             if values.len() > 1 { format!("{}{{{list}}}", quoted(option)) } else { quoted(option) + &list }
         };
-        groups.iter().map(word).collect::<Vec<_>>().join(" ")
+        let options = if self.syntax == ExclusionSyntax::GitLog { EVERY_COMMIT } else { "" };
+        [options, &groups.iter().map(word).collect::<Vec<_>>().join(" ")].concat()
     }
 }
 

@@ -304,12 +304,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         };
         let first_sure = options().filter(is_including).map(|one| one.end).max().unwrap_or(0);
         let is_open_ended = self.call.computed_option.is_some_and(|word| word.text.contains(hole::ANY));
-        let lacks_value = options().next_back().is_some_and(|one| {
-            one.value.text.is_empty()
-                && one.end == one.start + 1
-                && one.option.is_none_or(|option| option.needs_value())
-        });
-        let after = self.word_before(end).filter(|_| !is_open_ended && !lacks_value);
+        let after = self.word_before(end).filter(|_| !is_open_ended);
         Some(self.exclusion_at(syntax, after, first_sure..end))
     }
 
@@ -319,9 +314,32 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         after: Option<&'a str>,
         present: std::ops::Range<usize>,
     ) -> Exclusion<'a> {
-        let words = self.call.arguments.get(present).unwrap_or_default();
-        let present = self.around.arena.alloc_slice_fill_iter(words.iter().map(|word| word.text));
+        let leaves_out = |one: &&Use| {
+            matches!(one.role, Role::Exclude | Role::ExcludeDir | Role::Glob | Role::Revision | Role::Name)
+                && present.contains(&one.start)
+                && !self.may_be_value(one.start)
+        };
+        let mut words = self.around.list();
+        let uses = self.call.uses.iter().filter(leaves_out);
+        words.extend(uses.filter_map(|one| self.call.arguments.get(one.start)).map(|word| word.text));
+        let (after, present) = (after.filter(|_| !self.may_be_value(present.end)), words.into_bump_slice());
         Exclusion { syntax, after, has_braces: self.shell.site().has_braces, present, hashes: &[] }
+    }
+
+    /// Whether the argument before this place is an option that may take what stands here as its value.
+    fn may_be_value(&self, argument: usize) -> bool {
+        let (call, before) = (self.call, argument.wrapping_sub(1));
+        let is_bare = |word: &&Argument| word.is_option() && word.text != "--" && !word.text.has(b'=');
+        let Some(word) = call.arguments.get(before).filter(is_bare) else { return false };
+        let is_listed = call.row.option(word.text).is_some();
+        let lacks_value = |one: &Use| {
+            one.start == before
+                && one.value.text.is_empty()
+                && one.option.is_some_and(|option| option.needs_value())
+        };
+        // Only the last option can lack its value.
+        call.unknown_option.is_some() && !is_listed
+            || call.uses.iter().rfind(|one| !one.is_operand()).is_some_and(lacks_value)
     }
 
     /// The typed word before an argument, if words that are put after it land just there.
@@ -346,8 +364,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             let text = one.value.text;
             if let Some(paths) = self.shown_by(one) {
                 shown_files += 1;
-                // It may be a folder, whose files `git grep` and `git diff` show.
-                for folder in paths.filter(|path| !path::has_extension(path.base_name())) {
+                // It may be a folder, whose files `git grep` and `git diff` show, and `git show` only lists.
+                let only_lists = self.words().get(call.offset - 1).is_some_and(|word| word.text == "show");
+                for folder in paths.filter(|path| !only_lists && !path::has_extension(path.base_name())) {
                     roots.push(folder);
                     tests.push(Test::Always(Truth::Yes));
                 }
@@ -388,9 +407,14 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         };
         let end = call.arguments.len();
         let takes_pathspecs = call.row.last != Some(Role::Text) && !shows_file;
+        let lists_commits = tests.is_empty()
+            && call.separator.is_none()
+            && call.operands().all(|one| !one.value.text.starts_with(':'))
+            && call.row.option("--sparse").is_some();
+        let syntax = if lists_commits { ExclusionSyntax::GitLog } else { ExclusionSyntax::Git };
         let exclusion = Exclusion {
             hashes: hashes.into_bump_slice(),
-            ..self.exclusion_at(ExclusionSyntax::Git, self.word_before(end), 0..end)
+            ..self.exclusion_at(syntax, self.word_before(end), 0..end)
         };
         let selects = if is_whole { Test::Always(Truth::Yes) } else { Test::Any(tests.into_bump_slice()) };
         let filter = Filter { selects, ..Filter::NONE };
