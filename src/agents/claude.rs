@@ -97,6 +97,11 @@ fn root(args: &Value, judge: &Judge) -> String {
     path(args.field("path"), judge).unwrap_or_else(|| judge.directory.into())
 }
 
+/// Claude Code tidies such a glob before ripgrep sees it, so it may match more than it seems to.
+fn is_untidy(glob: &str) -> bool {
+    glob.contains("./") || glob.contains("//")
+}
+
 /// Spaces, and commas outside braces, separate globs.
 fn globs(filter: &str) -> Vec<&str> {
     let mut depth = 0;
@@ -104,7 +109,12 @@ fn globs(filter: &str) -> Vec<&str> {
         depth += i32::from(character == '{') - i32::from(character == '}');
         files::is_blank(character) || character == ',' && depth <= 0
     };
-    filter.split(is_break).filter(|glob| !glob.is_empty()).chain([search::NO_GIT]).collect()
+    let widest = |glob| match glob {
+        "" => None,
+        _ if is_untidy(glob) => Some("*").filter(|_| !glob.starts_with('!')),
+        _ => Some(glob),
+    };
+    filter.split(is_break).filter_map(widest).chain([search::NO_GIT]).collect()
 }
 
 fn grep(args: &Value, judge: &Judge) -> Review {
@@ -136,10 +146,15 @@ fn glob(args: &Value, judge: &Judge) -> Review {
         Some(folder) => (folder.into(), whole.after(folder.len()).trim_start_matches('/')),
         None => (root(args, judge), whole),
     };
-    let mut review = search::unfiltered_glob(pattern, &Judge { directory: &root, ..*judge });
+    let judge = &Judge { directory: &root, ..*judge };
+    let pattern = pattern.strip_prefix("./").map_or(pattern.into(), |rest| files::join(&root, rest));
+    if is_untidy(&pattern) {
+        return search::unfiltered_glob("*", &judge.without_rewrites());
+    }
+    let mut review = search::unfiltered_glob(&pattern, judge);
     if let Some((field, Value::String(pattern))) = review.changes.pop() {
         // A leading slash would name the root of the disk. Any other slash anchors the pattern just as well.
-        let pattern = pattern.strip_prefix("/{").map(|rest| ["{./-,", rest].concat()).unwrap_or(pattern);
+        let pattern = pattern.strip_prefix("/{").map(|rest| ["{-/-,", rest].concat()).unwrap_or(pattern);
         review.changes = vec![(field, pattern.into()), ("path", root.into())];
     }
     review
