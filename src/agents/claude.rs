@@ -97,9 +97,9 @@ fn root(args: &Value, judge: &Judge) -> String {
     path(args.field("path"), judge).unwrap_or_else(|| judge.directory.into())
 }
 
-/// Claude Code tidies such a glob before ripgrep sees it, so it may match more than it seems to.
+/// Such a glob may match more than it seems to: Claude Code tidies a path, and ripgrep skips a comment.
 fn is_untidy(glob: &str) -> bool {
-    glob.contains("./") || glob.contains("//")
+    glob.contains("./") || glob.contains("//") || glob.starts_with('#')
 }
 
 /// Spaces, and commas outside braces, separate globs.
@@ -140,7 +140,7 @@ fn grep(args: &Value, judge: &Judge) -> Review {
 
 /// An absolute pattern names its own folder.
 fn glob(args: &Value, judge: &Judge) -> Review {
-    let whole = args.field("pattern").as_str().unwrap_or_default();
+    let whole = args.field("pattern").as_str().unwrap_or_default().trim_end();
     let fixed = whole.before(whole.find(['*', '?', '[', '{']).unwrap_or(whole.len()));
     let (root, pattern) = match files::parent(fixed).filter(|_| files::is_absolute(whole)) {
         Some(folder) => (folder.into(), whole.after(folder.len()).trim_start_matches('/')),

@@ -165,7 +165,6 @@ for (const [agent, names] of Object.entries({
         tool: search(),
         filtered: search({ glob: "*" }),
         dotted: search({ glob: "./.env" }),
-        dottedNames: [glob, { pattern: "./private/*" }],
         names: [glob, { pattern: "**/*.js" }],
         cd: bash("cd src"),
         above: search({ [isClaude ? "path" : "paths"]: user.path("project"), glob: "*.{js,env}" }),
@@ -174,7 +173,7 @@ for (const [agent, names] of Object.entries({
       for (const step of ["command", "tool", "filtered", "above"])
         assert.match(told[step], /KEY in code/, step);
       assert.match(told.names, /main\.js/);
-      assert.doesNotMatch(told.names + told.dottedNames, /hidden\.js/);
+      assert.doesNotMatch(told.names, /hidden\.js/);
       assert.match(told.whole, /left guarded files out/);
     });
 

@@ -193,6 +193,7 @@ describe("Claude Code's settings", () => {
     for (const [before, cause, ...options] of [
       ['{\n"a": 1,\n}', /settings\.json: line 3 is not valid JSON/],
       ["{\n// a\n}", /line 2 is not valid JSON/],
+      ['{"disableAllHooks": true}', /would switch the hook off/],
       ["[]", /must hold a JSON object/],
       ['{"hooks": []}', /"hooks" must be a JSON object/],
       ['{"hooks": {"PreToolUse": {}}}', /"PreToolUse" must be a JSON array/],

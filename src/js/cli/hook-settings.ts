@@ -1,5 +1,5 @@
 // Edits one entry of an agent's settings, and leaves every other character as it is.
-import { parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
+import { findNodeAtLocation, parseTree, printParseErrorCode, type Node, type ParseError } from "jsonc-parser";
 
 const BOM = "\uFEFF";
 
@@ -57,17 +57,14 @@ function remove(text: string, node: Node): string {
   return container.parent ? remove(text, container) : splice(text, container.offset + 1, end(container) - 1);
 }
 
-/** A hook of the event for which `isOwn` holds. Claude Code's are in groups, which the user may have added to. */
+/** An entry with a command for which `isOwn` holds, or only that command's hook if the entry has others too. */
 function find(text: string, event: string, isOwn: (command: string) => boolean): Node | undefined {
   const entries = member(member(parse(text), "hooks", "object"), event, "array")?.children ?? [];
-  const objects = entries.filter(({ type }) => type === "object");
-  const hooks = objects.flatMap((entry) => member(entry, "hooks", "array")?.children ?? [entry]);
-  const own = hooks.find(({ children }) =>
-    children?.some((field) => isOwn(String(field.children?.[1]?.value))),
-  );
-  return own?.parent?.parent?.parent?.parent?.type === "array" && own.parent.children!.length === 1
-    ? own.parent.parent.parent
-    : own;
+  const hasOwn = (node: Node): boolean =>
+    node.type === "string" ? isOwn(node.value) : (node.children ?? []).some(hasOwn);
+  const entry = entries.find(hasOwn);
+  const hooks = member(entry, "hooks", "array")?.children ?? [];
+  return hooks.length > 1 ? hooks.find(hasOwn) : entry;
 }
 
 export function withoutHook(text: string, event: string, isOwn: (command: string) => boolean): string {
@@ -77,6 +74,8 @@ export function withoutHook(text: string, event: string, isOwn: (command: string
 
 export function withHook(text: string, event: string, entry: unknown): string {
   const root = parse(text);
+  if (findNodeAtLocation(root, ["disableAllHooks"])?.value === true)
+    throw new Error('its "disableAllHooks" would switch the hook off');
   const hooks = member(root, "hooks", "object");
   const entries = member(hooks, event, "array");
   if (entries) return append(text, entries, entry);
