@@ -118,6 +118,8 @@ pub enum Extent<'a> {
         is_into_folder: bool,
         is_recursive: bool,
     },
+    /// The path, and any files that it may get as a folder.
+    Filled,
     /// Not the path itself, but the files that it holds, in the directory.
     Patch {
         strip: Option<usize>,

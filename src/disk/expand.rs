@@ -2,11 +2,22 @@
 
 use super::{FileKind, Probe};
 use crate::limits::{Budget, GLOB_MATCHES};
-use crate::paths::glob::Glob;
+use crate::paths::glob::{self, Glob};
 use crate::paths::path;
+use crate::text::Slices;
 use crate::value::hole;
 
 impl<'a> Probe<'a> {
+    /// An absolute path with each folder that its globs match filled in. What follows them need not exist.
+    pub fn fill_folders(&self, path: &str, budget: &Budget) -> Option<Vec<&'a str>> {
+        let last = path.rfind(hole::is_glob)?;
+        let end = last + path.after(last).find('/').unwrap_or(path.len() - last);
+        let folders = self.expand("", &(glob::escape(path.before(end)) + "/"), budget)?;
+        let filled =
+            |folder: &str| &*self.arena.alloc_str(&[folder.trim_end_matches('/'), path.after(end)].concat());
+        Some(folders.into_iter().map(filled).collect())
+    }
+
     /// The paths that a glob matches, each as bash would hand it over. `None` if there are too many to tell.
     pub fn expand(&self, directory: &str, glob: &str, budget: &Budget) -> Option<Vec<&'a str>> {
         let mut matches = vec![""];

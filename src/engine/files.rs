@@ -27,6 +27,8 @@ pub(super) struct Inspector<'a> {
     pub rewriter: RefCell<Rewriter<'a>>,
     /// Walks have a limit of their own.
     pub walk_budget: Budget,
+    /// Where the command has moved or copied links to.
+    pub moved_links: RefCell<Vec<&'a [&'a str]>>,
     real_layout: OnceCell<Layout<'a>>,
     rule_aliases: OnceCell<&'a [Alias<'a>]>,
     home_aliases: OnceCell<&'a [Alias<'a>]>,
@@ -92,6 +94,7 @@ impl<'a> Inspector<'a> {
             can_rewrite,
             rewriter,
             walk_budget,
+            moved_links: RefCell::default(),
             real_layout,
             rule_aliases,
             home_aliases,
@@ -108,8 +111,41 @@ impl<'a> Inspector<'a> {
             file.path.starts_with('/') && matches!(file.extent, Extent::Itself) && file.finder.is_none();
         let directories = file.directories.iter().take(if is_from_root { 1 } else { usize::MAX });
         strictest(
-            directories.map(|directory| self.word(Use { file: *file, directory, origin, is_named: true })),
+            directories
+                .map(|directory| self.in_directory(Use { file: *file, directory, origin, is_named: true })),
         )
+    }
+
+    /// After `cd pkgs/*`, a path starts in each folder that the glob matches.
+    fn in_directory(&self, one: Use<'a>) -> Verdict<'a> {
+        if one.file.path.starts_with('/')
+            || !hole::has_only_globs(one.directory)
+            || self.is_unrestricted(&one)
+        {
+            return self.word(one);
+        }
+        let is_stale = one.file.changes == Changes::Unknown
+            || one.file.changes == Changes::Known && one.file.access.writes();
+        match self.in_each(one, one.directory, &|directory| self.word(Use { directory, ..one })) {
+            Some(verdict) if !is_stale && !path::may_climb(one.directory) => verdict,
+            verdict => self.word(one).or_stricter(verdict.unwrap_or(Verdict::NOTHING_FOUND)),
+        }
+    }
+
+    /// Judges a path with each folder that its globs match. `None` if the disk shows no such folder.
+    fn in_each(
+        &self,
+        one: Use<'a>,
+        path: &str,
+        judge: &dyn Fn(&'a str) -> Verdict<'a>,
+    ) -> Option<Verdict<'a>> {
+        let disk = self.around.disk?;
+        let paths = self.on_walk_budget(|| disk.fill_folders(path, self.around.budget));
+        let verdict = self.on_walk_budget(|| strictest(paths.iter().flatten().map(|path| judge(path))));
+        match paths.filter(|_| !self.walk_budget.is_spent()) {
+            Some(paths) => (!paths.is_empty()).then_some(verdict),
+            None => Some(self.unknown(one, TOO_MANY_FILES)),
+        }
     }
 
     /// Whether nothing could be held against this use, whatever path it comes to.
@@ -123,17 +159,17 @@ impl<'a> Inspector<'a> {
     pub fn word(&self, one: Use<'a>) -> Verdict<'a> {
         let FileUse { path, finder, .. } = one.file;
         self.around.budget.spend(2 * (one.directory.len() + path.len()));
-        let is_only_glob = || {
-            path.chars().all(|one| !hole::is_hole(one) || hole::is_glob(one)) && !hole::within(one.directory)
-        };
-        match (finder, self.around.disk) {
+        let is_only_glob =
+            hole::has_only_globs(path) && (path.starts_with('/') || !hole::within(one.directory));
+        let verdict = match (finder, self.around.disk) {
             _ if self.is_unrestricted(&one) => {
                 self.judges.verdict(&|judge| judge.permission(&one.target(&[], &self.around.layout), None))
             }
             (Some(finder), _) => self.found(one, finder),
-            (None, Some(disk)) if hole::has(path, hole::is_glob) && is_only_glob() => self.glob(one, disk),
+            (None, Some(disk)) if is_only_glob => self.glob(one, disk),
             (None, _) => self.path(one),
-        }
+        };
+        verdict.or_stricter(self.detours(one))
     }
 
     fn glob(&self, one: Use<'a>, disk: &Probe<'a>) -> Verdict<'a> {
@@ -159,8 +195,16 @@ impl<'a> Inspector<'a> {
                 .unwrap_or(Verdict::NOTHING_FOUND),
             () => Verdict::NOTHING_FOUND,
         };
-        let each = || strictest(matches.iter().map(|found| self.name(one, found).reaching(found)));
+        let each = || strictest(matches.iter().map(|found| self.matched(one, found, disk)));
         let verdict = self.on_walk_budget(each);
+        // In `$d/new`, a loop has matched the folder before the rest was added.
+        let may_be_new = access == Access::Write
+            && matches!(one.file.extent, Extent::Itself)
+            && !hole::within(path.base_name());
+        let whole = path::absolute(one.directory, path, self.around.arena);
+        let new =
+            may_be_new.then(|| self.in_each(one, whole, &|path| self.single(one.of(path)).reaching(path)));
+        let verdict = verdict.or_stricter(new.flatten().unwrap_or(Verdict::NOTHING_FOUND));
         let is_cut_short = self.walk_budget.is_spent();
         own.or_stricter(if is_cut_short { self.unknown(one, TOO_MANY_FILES) } else { verdict })
     }
@@ -170,7 +214,8 @@ impl<'a> Inspector<'a> {
         let is_unquoted = one.file.splits && name.contains([' ', '\t', '\n', '*', '?', '[']);
         // `xargs` and `read` take quotes and backslashes out.
         let is_quoted = one.file.finder.is_some() && name.contains(['\'', '"', '\\']);
-        let whole = self.path(one.of(name));
+        let whole =
+            if hole::has(name, hole::is_glob) { self.word(one.of(name)) } else { self.path(one.of(name)) };
         if !is_unquoted && !is_quoted {
             return whole;
         }
@@ -197,6 +242,7 @@ impl<'a> Inspector<'a> {
             Extent::Copy { to, is_into_folder, is_recursive } => {
                 self.copy(one, to, is_into_folder, is_recursive)
             }
+            Extent::Filled => self.guess_filled_folder(one),
             Extent::Patch { .. } | Extent::Archive { .. } => self.unpack(one),
         }
     }
@@ -384,7 +430,16 @@ impl<'a> Inspector<'a> {
                 path::components(directory).any(|name| name.len() > 4 && name.ends_with(".git"))
             }),
         };
-        strictest(directories.iter().filter_map(bare_top).filter_map(|top| {
+        let mut matched = Vec::new();
+        for directory in directories.iter().filter(|directory| hole::has_only_globs(directory)) {
+            matched.extend(
+                self.around
+                    .disk
+                    .and_then(|disk| disk.fill_folders(directory, self.around.budget))
+                    .unwrap_or_default(),
+            );
+        }
+        strictest(directories.iter().chain(&matched).filter_map(bare_top).filter_map(|top| {
             let one =
                 Use { file: FileUse::new("config", Access::Write), directory: top, origin, is_named: true };
             let config = one.target(path::resolve(top, "config", self.around.arena), self.real_layout());

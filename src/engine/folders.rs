@@ -1,7 +1,7 @@
 //! Uses that take in many files: walks, found names, copies, patches and archives.
 
 use super::files::{Inspector, Use, strictest};
-use crate::action::{Access, Changes, Extent, FileUse, Finder, Printed, Search, Source};
+use crate::action::{Access, Changes, ExclusionSyntax, Extent, FileUse, Finder, Printed, Search, Source};
 use crate::decision::{Advice, Outcome, Verdict, Why};
 use crate::disk::{FileKind, Probe, Reached, Walk, archive};
 use crate::limits::{ARCHIVE_BYTES, LEFT_OUT_NAMES, TOO_MANY_FILES};
@@ -67,6 +67,26 @@ impl<'a> Inspector<'a> {
             },
         };
         own.or_stricter(self.walk(reached, one, search, one.file.changes, &judge))
+    }
+
+    /// One match of a glob. Grep leaves out a guarded one of `*`, since its filters hold for its operands too.
+    pub(super) fn matched(&self, one: Use<'a>, found: &'a str, disk: &Probe<'a>) -> Verdict<'a> {
+        let verdict = self.name(one, found).reaching(found);
+        let Extent::Walk(search) = one.file.extent else { return verdict };
+        let is_grep = search.exclusion.is_some_and(|exclusion| exclusion.syntax == ExclusionSyntax::Grep);
+        let is_all = one.file.path.trim_start_matches("./") == hole::text::STAR && !one.file.splits;
+        if verdict.outcome == Outcome::Allow || !is_grep || !is_all {
+            return verdict;
+        }
+        let kind = disk.kind(path::absolute(one.directory, found, self.around.arena));
+        let is_folder = kind == FileKind::Directory;
+        let is_guarded =
+            self.by_name(Use { file: FileUse { is_folder, ..one.of(found).file }, ..one }).is_some();
+        if !is_guarded || !is_folder && kind != FileKind::File {
+            return verdict;
+        }
+        let name = glob::escape(found.base_name()) + if is_folder { "/" } else { "" };
+        self.leave_out(one, verdict, search, vec![name], true)
     }
 
     /// A folder that is about to be walked must be one that may be listed, and no guarded one.
@@ -152,7 +172,7 @@ impl<'a> Inspector<'a> {
             findings.names.truncate(if is_cut_short { 0 } else { LEFT_OUT_NAMES });
             findings.names.extend(self.guarded_names(one, start));
         }
-        findings.verdict.or_stricter(self.leave_out(objection, search, findings.names, may_leave_out))
+        findings.verdict.or_stricter(self.leave_out(one, objection, search, findings.names, may_leave_out))
     }
 
     /// Files that were not seen may have any name, so `READ_PATHS` must cover the whole folder.
@@ -232,6 +252,7 @@ impl<'a> Inspector<'a> {
 
     fn leave_out(
         &self,
+        one: Use<'a>,
         objection: Verdict<'a>,
         search: &Search<'a>,
         names: Vec<String>,
@@ -245,7 +266,8 @@ impl<'a> Inspector<'a> {
         let names = exclusion.missing(names);
         match () {
             () if names.is_empty() && exclusion.hashes.is_empty() => Verdict::NOTHING_FOUND,
-            () if self.can_rewrite && exclusion.has_place() => {
+            // A write that silently skips files does something else than was asked.
+            () if self.can_rewrite && exclusion.has_place() && !one.file.access.writes() => {
                 self.rewriter.borrow_mut().leave_out(exclusion, names, objection.reached);
                 Verdict::new(Outcome::Allow, Why::LeftOut, objection.valve)
             }
@@ -262,14 +284,12 @@ impl<'a> Inspector<'a> {
         strictest(starts.map(|(directory, root)| {
             self.around.budget.spend(256);
             let start = Use { directory, ..one.of(root) };
-            let is_only_glob = hole::has(root, hole::is_glob)
-                && !root.contains(|one| hole::is_hole(one) && !hole::is_glob(one));
             match self.around.disk {
                 _ if finder.search.depth == 0 && finder.prints == Printed::WithRoot => {
                     self.word(self.filled(one, root))
                 }
                 None => self.guess_found(one, start, finder),
-                Some(disk) if is_only_glob => match self
+                Some(disk) if hole::has_only_globs(root) => match self
                     .on_walk_budget(|| disk.expand(directory, &glob::escape(root), self.around.budget))
                 {
                     Some(roots) => strictest(
@@ -351,20 +371,15 @@ impl<'a> Inspector<'a> {
         guess.or_stricter(self.walk(one, start, &Search { source, ..finder.search }, changes, &judge))
     }
 
-    /// What lists have against the files in a folder that is removed, and a repository of its own.
+    /// What lists have against the files in a folder that is removed, and the protected places directly in it.
     pub(super) fn removed_folder(&self, one: Use<'a>, real: &'a [&'a str]) -> Verdict<'a> {
         let (Some(disk), layout) = (self.around.disk, self.real_layout()) else {
             return Verdict::NOTHING_FOUND;
         };
         let folder = path::join(real, self.around.arena);
-        let repository =
-            one.of(path::absolute(folder, ".git", self.around.arena)).with(Access::Write, Extent::Itself);
-        let is_repository =
-            layout.is_in_workspace(real) && disk.kind(repository.file.path) == FileKind::Directory;
-        let own = is_repository
-            .then(|| self.by_name(repository))
-            .flatten()
-            .map_or(Verdict::NOTHING_FOUND, |verdict| verdict.reaching(".git"));
+        let is_own = path::below(real, layout.workspace)
+            .is_some_and(|own| !own.iter().any(|name| protected::is_generated(name)));
+        let own = if is_own { self.protected_in(disk, one, real) } else { Verdict::NOTHING_FOUND };
         if !self.judges.each().any(|judge| judge.has_path_lists(Access::Remove)) {
             return own;
         }
@@ -375,6 +390,29 @@ impl<'a> Inspector<'a> {
             self.judges.objection(&|judge| judge.listed(&target)).unwrap_or_else(permission)
         };
         own.or_stricter(self.walk(one, one.of(folder), &Search::EVERYTHING, Changes::None, &judge))
+    }
+
+    fn protected_in(&self, disk: &Probe<'a>, one: Use<'a>, folder: &[&str]) -> Verdict<'a> {
+        let (arena, layout, mut found) = (self.around.arena, self.real_layout(), Vec::new());
+        let directory = path::join(folder, arena);
+        disk.list(directory, &mut |name, kind| {
+            let (components, is_folder) = (&[folder, &[name]].concat(), kind == FileKind::Directory);
+            if protected::find(Name { components, is_folder, matches_dot_files: false }, layout, true)
+                .is_some()
+                || is_folder && protected::is_parent(components, layout)
+            {
+                found.push((&*arena.alloc_str(name), is_folder));
+            }
+        });
+        // A linked working tree holds only copies of what its repository has.
+        if found.contains(&(".git", false)) {
+            return Verdict::NOTHING_FOUND;
+        }
+        strictest(found.into_iter().filter_map(|(name, is_folder)| {
+            let path = &[folder, &[name]].concat();
+            let target = Target { is_folder, ..one.target(path, layout) };
+            Some(self.judges.objection(&|judge| judge.objection(&target))?.reaching(name))
+        }))
     }
 
     /// What `cp`, `mv` or `ln` writes for one source.
@@ -403,25 +441,61 @@ impl<'a> Inspector<'a> {
             }
             _ => [Some(to), Some(inside).filter(|_| !path::has_extension(to.base_name()))],
         };
+        let is_link = disk
+            .and_then(|disk| disk.follow(path::absolute(source.directory, source.file.path, arena), false))
+            .is_some_and(|found| found.kind == FileKind::Link);
         let is_renamed = |path: &str| path.len() == to.len() && destinations.iter().all(Option::is_some);
-        strictest(destinations.into_iter().flatten().map(|path| {
+        let verdict = strictest(destinations.into_iter().flatten().map(|path| {
             let file = FileUse {
                 is_folder: is_folder || is_renamed(path),
                 extent: Extent::Itself,
                 ..source.of(path).file
             };
             let destination = Use { file, ..source };
-            match disk.filter(|_| kind(source.file.path) == Some(FileKind::Directory) && is_recursive) {
-                // `cp -T` would put the folder's files into the destination itself, which only guards mind.
-                Some(_) if is_renamed(path) => self.by_name(destination).unwrap_or(Verdict::NOTHING_FOUND),
-                Some(disk) => {
-                    self.single(destination).or_stricter(self.copied_files(disk, source, destination))
-                }
-                None if is_folder && !is_renamed(path) => self.guess_filled_folder(destination),
-                None if is_folder => self.guess_new_folder(destination),
-                None => self.single(destination),
-            }
-        }))
+            let on_the_way = self.detours(destination);
+            let verdict =
+                match disk.filter(|_| kind(source.file.path) == Some(FileKind::Directory) && is_recursive) {
+                    // `cp -T` would put the folder's files into the destination itself, which only guards mind.
+                    Some(_) if is_renamed(path) && kind(to) == Some(FileKind::Directory) => {
+                        self.by_name(destination).unwrap_or(Verdict::NOTHING_FOUND)
+                    }
+                    Some(disk) => {
+                        self.single(destination).or_stricter(self.copied_files(disk, source, destination))
+                    }
+                    None if is_folder && !is_renamed(path) => self.guess_filled_folder(destination),
+                    None if is_folder => self.guess_new_folder(destination),
+                    None => self.copied_file(source, destination),
+                };
+            verdict.or_stricter(on_the_way)
+        }));
+        let links = destinations.into_iter().flatten().filter(|_| is_link);
+        self.moved_links.borrow_mut().extend(links.map(|path| path::resolve(source.directory, path, arena)));
+        verdict
+    }
+
+    fn copied_file(&self, source: Use<'a>, destination: Use<'a>) -> Verdict<'a> {
+        let (verdict, name) = (self.single(destination), destination.file.path.base_name());
+        let (Why::Protected, layout) = (verdict.why, self.real_layout()) else { return verdict };
+        let is_named_so = |components: &[&str], layout| {
+            protected::find(Name { components, is_folder: false, matches_dot_files: false }, layout, false)
+                == Some(&[name])
+        };
+        let (arena, to) = (
+            self.around.arena,
+            path::absolute(destination.directory, destination.file.path, self.around.arena),
+        );
+        let to = self
+            .around
+            .disk
+            .and_then(|disk| disk.resolve(to))
+            .map_or(path::resolve("", to, arena), |real| real.components);
+        // A spare copy is in force nowhere, unless it lies above the workspace.
+        let is_spare = layout.is_in_temp(to)
+            && to.split_last().is_some_and(|(_, folder)| !path::overlaps(folder, layout.workspace))
+            && is_named_so(to, layout)
+            && is_named_so(path::resolve(source.directory, source.file.path, arena), &self.around.layout)
+            && !protected::marks_repository(name);
+        if is_spare { Verdict::NOTHING_FOUND } else { verdict.reaching(name) }
     }
 
     fn copied_files(&self, disk: &Probe<'a>, source: Use<'a>, destination: Use<'a>) -> Verdict<'a> {
@@ -437,12 +511,22 @@ impl<'a> Inspector<'a> {
                 root,
                 &Reached { printed, is_linked: exists && !entry.below.is_empty(), ..*entry },
             );
+            if entry.kind == FileKind::Link
+                && !entry.below.iter().any(|name| crate::paths::is_dependency_folder(name))
+            {
+                self.moved_links.borrow_mut().push(path::resolve(
+                    destination.directory,
+                    arena.alloc_str(printed),
+                    arena,
+                ));
+            }
             // A copy of a protected file is no more in force than the original was.
             let from = &[path::resolve(source.directory, source.file.path, arena), entry.below].concat();
             let was_protected = || {
                 protected::find(
                     Name { components: from, is_folder: false, matches_dot_files: false },
                     &self.around.layout,
+                    false,
                 )
                 .is_some()
             };
@@ -469,6 +553,11 @@ impl<'a> Inspector<'a> {
                 self.guess_filled_folder(into)
             };
         };
+        // The folder is plainly named, even where the files are not.
+        let named = self.single(into);
+        if matches!(named.why, Why::Protected | Why::Credential | Why::Private) {
+            return named;
+        }
         let content = disk.read(path::absolute(one.directory, one.file.path, arena), ARCHIVE_BYTES);
         let names = content.and_then(|content| match one.file.extent {
             Extent::Patch { strip } => Some(
@@ -504,6 +593,6 @@ impl<'a> Inspector<'a> {
 fn is_surely_no_folder(one: &Use, search: &Search) -> bool {
     let is_unchanged = one.file.changes != Changes::Unknown && search.source == Source::Folder;
     is_unchanged
-        || path::has_extension(one.file.path.base_name())
+        || path::has_extension(one.file.path.base_name()) && !one.file.is_folder
         || one.file.access.writes() && search.source == Source::Folder
 }

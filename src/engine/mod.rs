@@ -1,5 +1,6 @@
 //! Runs one request through the engine: its actions, the paths that they come to, and the strictest outcome.
 
+mod detours;
 mod explain;
 mod files;
 mod folders;

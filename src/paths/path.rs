@@ -89,6 +89,11 @@ pub fn below<'p, 'a>(path: &'p [&'a str], base: &[&str]) -> Option<&'p [&'a str]
     start.iter().zip(base).all(is_same).then_some(rest)
 }
 
+/// Whether two paths may be the same, as far as the shorter one goes.
+pub fn overlaps(left: &[&str], right: &[&str]) -> bool {
+    left.iter().zip(right).rev().all(|(left, right)| super::glob::Glob::of_value(left).overlaps(right))
+}
+
 /// Whether the text could name a directory's parent: by `..`, or by a hole that may hold it.
 pub fn may_climb(text: &str) -> bool {
     let may_be_parent = |name: &str| {

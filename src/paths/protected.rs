@@ -37,15 +37,31 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
 const BUILD_OUTPUT: &str =
     "target dist build out .next .nuxt .output .turbo .cache coverage __pycache__ .terraform";
 
+/// Whether a folder of this name holds dependencies or build output.
+pub fn is_generated(name: &str) -> bool {
+    is_dependency_folder(name) || BUILD_OUTPUT.lists(name)
+}
+
+/// Whether git takes the name for a sign of a repository, whose configuration it obeys.
+pub fn marks_repository(name: &str) -> bool {
+    name.eq_ignore_ascii_case(".git") || name.eq_ignore_ascii_case("HEAD")
+}
+
 /// The components that make a path a protected one.
-pub fn find<'p>(name: Name<'p>, layout: &Layout) -> Option<&'p [&'p str]> {
+pub fn find<'p>(name: Name<'p>, layout: &Layout, is_removed: bool) -> Option<&'p [&'p str]> {
     let components = layout.own_part(name.components);
     let found = FILES.find(Name { components, ..name })?;
-    let is_generated = |folder: &&str| is_dependency_folder(folder) || BUILD_OUTPUT.lists(folder);
+    // Further down, `build` may as well be a package of the project.
+    let exempts = |(at, folder): (usize, &&str)| {
+        if is_removed || at == 0 { is_generated(folder) } else { is_dependency_folder(folder) }
+    };
     let is_inside = layout.is_in_workspace(name.components);
-    let is_exempt = is_inside && components.iter().take(found.start).any(is_generated);
+    let is_exempt = is_inside
+        && components.iter().take(found.start).enumerate().any(exempts)
+        && (is_removed || !components.iter().skip(found.start).any(|name| marks_repository(name)));
     // An entry from the root is no entry from the top of the workspace.
-    let is_own_etc = is_inside && matches!(components.get(found.start), Some(&("etc" | "var")));
+    let is_etc = |name: &&str| matches!(*name, "etc" | "var") || name.chars().all(hole::is_glob);
+    let is_own_etc = is_inside && components.get(found.start).is_some_and(is_etc);
     components.get(found).filter(|_| !is_exempt && !is_own_etc)
 }
 
@@ -56,8 +72,11 @@ pub fn is_parent(folder: &[&str], layout: &Layout) -> bool {
     };
     let parents = FILES.entries().filter_map(|entry| entry.trim_end_matches('/').split_once('/'));
     let mut parents = parents.map(|(parent, _)| parent).filter(|parent| parent.starts_with('.'));
-    let is_at_top = [layout.workspace, layout.home].iter().any(|top| path::below(above, top) == Some(&[]));
-    is_at_top && parents.any(|parent| super::glob::Glob::of_value(name).ignoring_case(true).covers(parent))
+    let is_own = |above: &[&str]| {
+        above.is_empty() || !hole::within(name) && !above.iter().any(|name| is_generated(name))
+    };
+    (path::below(above, layout.workspace).is_some_and(is_own) || path::below(above, layout.home) == Some(&[]))
+        && parents.any(|parent| super::glob::Glob::of_value(name).ignoring_case(true).covers(parent))
 }
 
 /// Whether removing this would take the workspace or the temporary folder, or all that they hold.

@@ -98,6 +98,11 @@ pub fn has(text: &str, is_wanted: fn(char) -> bool) -> bool {
     !text.is_ascii() && text.contains(is_wanted)
 }
 
+/// Whether the text has holes, and the disk can fill them all.
+pub fn has_only_globs(text: &str) -> bool {
+    has(text, is_glob) && !text.contains(|one| is_hole(one) && !is_glob(one))
+}
+
 /// Whether the text is one hole and nothing else.
 pub fn is_alone(text: &str) -> bool {
     text.len() == text::ANY.len() && text.starts_with(is_hole)

@@ -125,7 +125,7 @@ impl<'a> Judge<'a> {
             && (protected::is_parent(path, layout)
                 || access == Access::Remove && layout.special.iter().any(holds_special));
         let own_name = || path.split_last().map(|(name, _)| std::slice::from_ref(name));
-        let names = protected::find(target.name(), layout)
+        let names = protected::find(target.name(), layout, access == Access::Remove)
             .or_else(|| own_name().filter(|_| is_parent || place == Some(PlaceKind::Protected)))?;
         let lifts = |rule: &PathRule| {
             !rule.is_exception

@@ -63,7 +63,18 @@ fn works_in_project(layer: &Layer, site: &Site) -> bool {
     let mut directories =
         uses.filter(|one| matches!(one.role, Role::Directory | Role::LastDirectory)).peekable();
     let is_moved = directories.peek().is_some();
-    directories.all(|one| site.is_in_project(one.value.text)) && (is_moved || site.is_in_project("."))
+    // Each `-C` starts where the one before it has led.
+    let mut reached = ".";
+    let stays = |one: &Use| {
+        let from = if one.role == Role::Directory && !one.value.text.starts_with('/') && reached != "." {
+            reached
+        } else {
+            ""
+        };
+        reached = site.around.concat(&[from, if from.is_empty() { "" } else { "/" }, one.value.text]);
+        site.is_in_project(reached)
+    };
+    directories.all(stays) && (is_moved || site.is_in_project("."))
 }
 
 impl<'a> Assessment<'a, '_> {

@@ -154,8 +154,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 let extent = Extent::Copy { to: to.text, is_into_folder, is_recursive };
                 self.operand(&source.value, typed, FileUse { extent, ..file })?;
                 if source.role == Role::Link {
-                    self.shell.link(to.text.trim_end_matches('/').base_name());
-                    self.shell.link(source.value.text.trim_end_matches('/').base_name());
+                    self.shell.link(to.text.trim_end_matches('/').base_name(), source.value.text);
+                    self.shell.link(source.value.text.trim_end_matches('/').base_name(), source.value.text);
                 }
             }
         }

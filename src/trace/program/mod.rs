@@ -20,7 +20,7 @@ pub use search::ripgrep_filter;
 
 use super::{Sink, Surroundings, Traced};
 use crate::action::{Approval, Effect, FileUse, Finder, Layer, Run};
-use crate::paths::path;
+use crate::paths::{is_dependency_folder, path};
 use crate::programs::{Builtin, Call, Language, Tier, Use};
 use crate::value::hole::Found;
 use crate::value::{Argument, hole};
@@ -95,7 +95,7 @@ pub trait Shell<'a, 'r> {
     /// What an earlier part of the command wrote to this file: its content, or a hole.
     fn written(&self, path: &str) -> Option<&'a str>;
     /// Notes that a link with this name was made.
-    fn link(&mut self, name: &'a str);
+    fn link(&mut self, name: &'a str, target: &'a str);
     /// Changes the program's own directory.
     fn enter(&mut self, target: &Argument<'a>, typed: &'a str) -> Traced;
     fn run(&mut self, command: Inner<'a>) -> Traced;
@@ -142,6 +142,38 @@ impl Site<'_> {
 
     pub fn is_in_project(&self, text: &str) -> bool {
         self.holds(text, |path| self.around.layout.is_in_project(path))
+            && !self.directories.iter().any(|directory| self.is_linked_out(directory, text))
+    }
+
+    /// Whether a link leads the path out of the project. Installed packages may be linked to anywhere.
+    fn is_linked_out(&self, directory: &str, text: &str) -> bool {
+        let Surroundings { arena, budget, layout, workspace, .. } = *self.around;
+        let Some(disk) = self.around.disk.filter(|_| text != "." || directory != workspace) else {
+            return false;
+        };
+        let whole = path::absolute(directory, arena.alloc_str(text), arena);
+        let is_installed =
+            layout.own_part(path::resolve("", whole, arena)).iter().any(|name| is_dependency_folder(name));
+        let real = |path| disk.resolve(path).map(|found| found.components);
+        let leads_out = |path| {
+            // The project itself may lie behind a link.
+            let is_in = |inside: &[&str], top| {
+                real(path::join(top, arena))
+                    .is_some_and(|own| own != top && path::below(inside, own).is_some())
+            };
+            !budget.spend(2000)
+                || real(path).is_none_or(|path| {
+                    !layout.is_in_project(path)
+                        && ![layout.workspace].iter().chain(layout.temps).any(|&top| is_in(path, top))
+                })
+        };
+        match () {
+            () if is_installed => false,
+            () if hole::has_only_globs(whole) => {
+                disk.fill_folders(whole, budget).is_none_or(|paths| paths.into_iter().any(leads_out))
+            }
+            () => leads_out(whole),
+        }
     }
 
     fn is_in_workspace(&self, text: &str) -> bool {

@@ -1,12 +1,13 @@
 //! What the shell knows about the files that a command opens, writes and finds.
 
 use super::Interpreter;
+use super::copies::Made;
 use crate::action::{Access, Changes, Effect, Extent, FileUse, Finder};
 use crate::paths::glob::Glob;
 use crate::paths::path;
 use crate::text::Slices;
-use crate::trace::Traced;
 use crate::trace::program::Shell;
+use crate::trace::{THROUGH_NEW_LINK, Traced};
 use crate::value::hole::{self, Found};
 
 /// A file that a redirect has opened.
@@ -26,8 +27,9 @@ pub struct Files<'a> {
     /// How many times `exec` has kept them open.
     pub lasting: usize,
     pub changes: Changes,
-    /// The last names of the links that were made.
-    pub links: Vec<&'a str>,
+    /// The last names of the links that were made, each with its target.
+    pub links: Vec<(&'a str, &'a str)>,
+    pub made: Vec<Made<'a>>,
     /// The last names of what was written.
     written: Vec<&'a str>,
     /// One bit for each finder whose names may lie outside the project.
@@ -103,10 +105,16 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     fn use_ordinary(&mut self, mut file: FileUse<'a>, typed: &'a str) -> Traced {
+        file.changes = self.files.changes;
         if !self.files.links.is_empty() {
             self.through_links(&file, typed)?;
         }
-        file.changes = self.files.changes;
+        if matches!(file.extent, Extent::Walk(_))
+            && file.changes == Changes::Unknown
+            && self.around.disk.is_some()
+        {
+            file.is_folder |= self.has_made_folder(&file);
+        }
         // What a redirect has made is a file, whatever has run since.
         if matches!(file.extent, Extent::Walk(_)) && self.state.get(self.content_key(file.path)).is_some() {
             file.changes = file.changes.min(Changes::Known);
@@ -116,25 +124,35 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
         self.sink.emit(Effect::File(self.around.arena.alloc(file)), typed)?;
         if file.access.writes() {
+            self.copy_made(&file, typed)?;
+            self.note_made(&file);
             self.note_write(&file);
         }
         Ok(())
     }
 
+    /// A use that may go through a new link is unclear, and the guards see it at the link's target too.
     fn through_links(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
-        self.sink.spend(self.files.links.len() * file.path.len())?;
-        let (folders, name) = file.path.rsplit_once('/').unwrap_or(("", file.path));
-        let followed = Some(name).filter(|_| !matches!(file.access, Access::Remove | Access::Name));
-        let directories = file.directories.iter().flat_map(|directory| {
-            path::components(directory.strip_prefix(self.around.directory).unwrap_or(directory))
-        });
-        let is_link = |name: &str| self.files.links.iter().any(|link| Glob::of_value(link).overlaps(name));
-        if path::components(folders)
-            .chain(followed)
-            .chain(directories)
-            .any(|name| !matches!(name, "" | "." | "..") && is_link(name))
-        {
-            self.sink.unclear(typed, "it may go through a link that the same command makes")?;
+        let (arena, start) = (self.around.arena, self.around.directory);
+        let follows_last = file.is_folder || !matches!(file.access, Access::Remove | Access::Name);
+        for directory in file.directories {
+            let whole = path::absolute(directory, file.path, arena);
+            self.sink.spend(self.files.links.len() * whole.len())?;
+            let mut at =
+                if whole.starts_with(start) && whole.byte(start.len()) == b'/' { start.len() } else { 0 };
+            for name in path::components(whole.after(at)) {
+                let (folder, rest) = (whole.before(at), whole.after(at + name.len()));
+                at += name.len() + 1;
+                let is_followed = !matches!(name, "" | "." | "..") && (follows_last || !rest.is_empty());
+                let is_it = |(link, _): &&(&str, &str)| is_followed && Glob::of_value(link).overlaps(name);
+                let Some(&(_, target)) = self.files.links.iter().rfind(is_it) else { continue };
+                self.sink.unclear(typed, THROUGH_NEW_LINK)?;
+                let path = self.around.concat(&[path::absolute(folder, target, arena), rest]);
+                if !hole::has(path, hole::is_unbounded) {
+                    self.sink
+                        .emit(Effect::File(arena.alloc(FileUse { path, glob: None, ..*file })), typed)?;
+                }
+            }
         }
         Ok(())
     }
@@ -165,7 +183,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         match file.extent {
             Extent::Copy { to, .. } => self.files.written.push(name(to)),
             Extent::Patch { .. } | Extent::Archive { .. } => self.files.changes = Changes::Unknown,
-            Extent::Itself | Extent::Walk(_) => {}
+            Extent::Itself | Extent::Filled | Extent::Walk(_) => {}
         }
     }
 

@@ -2,6 +2,7 @@
 
 mod arithmetic;
 mod builtins;
+mod copies;
 mod expand;
 mod fields;
 mod files;
@@ -132,8 +133,8 @@ impl<'a, 'r> Shell<'a, 'r> for Interpreter<'a, 'r, '_> {
         self.content_of(path)
     }
 
-    fn link(&mut self, name: &'a str) {
-        self.files.links.push(name);
+    fn link(&mut self, name: &'a str, target: &'a str) {
+        self.files.links.push((name, target));
     }
 
     fn enter(&mut self, target: &Argument<'a>, typed: &'a str) -> Traced {
