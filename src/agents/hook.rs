@@ -44,7 +44,7 @@ impl Hook<'_> {
             reply::hook("deny", &["valvegate refuses the call, since ", &cause].concat())
         });
         if self.is_claude && !reply.is_null() {
-            reply["hookEventName"] = "PreToolUse".into();
+            reply.set("hookEventName", "PreToolUse".into());
             reply = json!({ "hookSpecificOutput": reply });
         }
         reply
@@ -154,10 +154,10 @@ impl Hook<'_> {
             Outcome::Allow => Value::Null,
         };
         if let Some(args) = review.changed_args(call.args) {
-            reply[if self.is_claude { "updatedInput" } else { "modifiedArgs" }] = args;
+            reply.set(if self.is_claude { "updatedInput" } else { "modifiedArgs" }, args);
         }
         if let Some(note) = review.note {
-            reply["additionalContext"] = note.into();
+            reply.set("additionalContext", note.into());
         }
         reply
     }

@@ -4,6 +4,7 @@
 use super::request::PermissionRequest;
 use super::runtime::Runtime;
 use super::tools::Review;
+use crate::agents::fields::Fields;
 use crate::agents::files;
 use crate::agents::ruling::{Judge, Ruling};
 use crate::decision::Outcome;
@@ -139,7 +140,7 @@ impl Search {
         let globs: Vec<&str> = filter.into_iter().chain([NO_GIT]).collect();
         let mut search = json!({ "roots": roots, "globs": globs, "namesOnly": self.field == "pattern" });
         if self.is_unfiltered {
-            search["noIgnore"] = true.into();
+            search.set("noIgnore", true.into());
         }
         PermissionRequest { search, ..PermissionRequest::read(roots.first().cloned().unwrap_or_default()) }
     }
