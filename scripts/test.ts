@@ -38,7 +38,13 @@ step(pythonTool("ruff"), ["check"]);
 step(pythonTool("mypy"), []);
 tool("tsx", "scripts/types.ts", "--check");
 tool("tsx", "scripts/valves-doc.ts", "--check");
-debianPrograms({ gawk: "gawk", "original-awk": "original-awk", busybox: "busybox" });
+debianPrograms({
+  gawk: "gawk",
+  "original-awk": "original-awk",
+  busybox: "busybox",
+  rg: "ripgrep",
+  zip: "zip",
+});
 const hasValgrind = succeeds("valgrind", ["--version"]);
 const VALGRIND = hasValgrind ? "valgrind" : join(condaForge("valgrind", ["valgrind"]), "valgrind");
 step("cargo", ["test", "--locked", "--test", "engine"], { ...env, VALGRIND });

@@ -69,11 +69,7 @@ export function chromium(): string {
 
 /** Installs what the Copilot runtime's sandbox needs, if it is missing and this user may. */
 export function sandboxPrograms(): void {
-  const isMissing = !["bwrap", "slirp4netns", "iptables"].every((name) => succeeds("which", [name]));
-  if (process.platform === "linux" && isMissing && process.getuid?.() === 0) {
-    run("apt-get", ["update", "-qq"]);
-    run("apt-get", ["install", "-y", "-qq", "bubblewrap", "slirp4netns", "iptables"]);
-  }
+  debianPrograms({ bwrap: "bubblewrap", slirp4netns: "slirp4netns", iptables: "iptables" });
 }
 
 /** The path of a Python 3.11, whose `re` defines what a pattern means. */

@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { test } from "node:test";
 import { createPolicy, exportValves, presets, readRequests, readValves } from "valvegate";
-import { halves, readCorpus } from "../bench/corpus.js";
+import { commandsOf, readCorpus } from "../bench/corpus.js";
 import { caseLists, misjudged } from "../support/cases.js";
 import { extraData } from "../support/scratch.js";
 
@@ -17,7 +17,7 @@ for (const [name, list] of Object.entries(caseLists)) {
 
 const corpus = extraData("corpus/agent-commands.jsonl");
 test("valves learnt from half of an agent's tasks approve the other half", { skip: !corpus }, (t) => {
-  const { tuning, heldOut } = halves(readCorpus(corpus));
+  const [tuning, heldOut] = [true, false].map((isTuning) => commandsOf(readCorpus(corpus), { isTuning }));
   const options = { workspace: "/testbed" };
   const learnt = createPolicy(createPolicy({}, options).suggest(tuning.map(shell)).valves, options);
   const routine = heldOut.filter((command) => !/\b(rm|rmdir) |\bpython\S* (-c|-? ?<<)/.test(command));

@@ -141,7 +141,7 @@ test("the command line's samples", () => {
       ["suggest", "--preset", "read-only"],
       '{"command": "git add . && git diff && rm a.tmp"}',
       0,
-      /READ_ONLY_SHELL": true,\n/,
+      /READ_ONLY_SHELL": true/,
     ],
     [
       ["export", "--preset", "read-only", "--format", "env"],

@@ -36,7 +36,7 @@ function describe({ outcome, reason, actions, documentedHandler }: Explanation):
     return `  ${badge(own)} ${kind.padEnd(5)} ${text}${by}`.trimEnd();
   });
   const comparison =
-    documentedHandler === outcome ? [] : [`The documented handler would ${documentedHandler} this.`];
+    documentedHandler === "allow" && outcome !== "allow" ? ["The documented handler would allow this."] : [];
   return [`${paint(outcome, outcome)}: ${reason}`, ...rows, ...comparison];
 }
 
