@@ -64,6 +64,10 @@ pub struct ExplainedAction {
     /// The program's name for a run, the absolute path for a read or write (with `*` where it is not known,
     /// and a closing `/**` for all under a folder), the URL for a fetch, or the tool's name.
     pub target: Option<String>,
+    /// For a run, the program with its subcommands, such as `git push`.
+    pub program: Option<String>,
+    /// The reason without its subject and advice, so that like refusals share it. An approval has none.
+    pub cause: Option<String>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -76,6 +80,8 @@ pub struct Explanation {
     /// What the documented Python handler answers.
     #[cfg_attr(feature = "types", ts(type = r#""allow" | "deny""#))]
     pub documented_handler: Outcome,
+    /// No disk was given, and the outcome rests on a guess about what a glob, a folder or an archive holds.
+    pub needs_disk: bool,
     /// The shell's state after this request. Present when the context had a `shell`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[cfg_attr(feature = "types", ts(optional))]

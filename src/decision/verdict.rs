@@ -125,6 +125,15 @@ impl<'a> Verdict<'a> {
         Decision { valve: self.valve, ..Decision::new(self.outcome, self.reason(action)) }
     }
 
+    /// What is held against the action, in words that do not name it.
+    pub fn cause(&self) -> Option<String> {
+        (self.outcome != Outcome::Allow).then(|| {
+            let mut cause = String::new();
+            self.push_finding(&mut cause);
+            cause.trim_start().into()
+        })
+    }
+
     fn reason(&self, action: &Action) -> Cow<'static, str> {
         match self.why {
             Why::Allowed => return self.valve.map_or("", |valve| valve.info().approval).into(),

@@ -1,13 +1,13 @@
 //! A decision with each of its actions.
 
-use crate::action::{Action, Effect, Extent, FileUse, Printed};
-use crate::decision::{ExplainedAction, Explanation, Verdict, Why};
+use crate::action::{Access, Action, Effect, Extent, FileUse, Mark, Printed};
+use crate::decision::{ExplainedAction, Explanation, Outcome, Verdict, Why};
 use crate::paths::path;
 use crate::policy::Policy;
 use crate::request::{Context, Request, Tool};
 use crate::text::{Slices, Utf16Cursor, excerpt};
 use crate::trace::Surroundings;
-use crate::value;
+use crate::value::{self, hole};
 use rustc_hash::FxHashSet;
 
 fn file_target(file: &FileUse, around: &Surroundings) -> String {
@@ -44,11 +44,42 @@ fn target(action: &Action, around: &Surroundings) -> Option<String> {
     }
 }
 
+fn program(action: &Action) -> Option<String> {
+    let Effect::Run(run) = action.effect else { return None };
+    let layer = run.own_layer().filter(|layer| !layer.is_variable)?;
+    let mut program = String::from(layer.name());
+    for (word, _) in layer.words.iter().zip(layer.marks).filter(|(_, mark)| **mark == Mark::Subcommand) {
+        program.extend([" ", word.text]);
+    }
+    Some(excerpt(&value::display(&program)))
+}
+
+/// Whether a disk would tell more about the action than where its links lead.
+fn needs_disk(action: &Action, outcome: Outcome) -> bool {
+    match action.effect {
+        Effect::File(file) if file.access == Access::Name && outcome == Outcome::Allow => false,
+        Effect::File(file) => {
+            let takes_contents = match file.extent {
+                Extent::Itself => file.access == Access::Remove && !path::has_extension(file.path),
+                Extent::Copy { is_recursive, .. } => is_recursive,
+                Extent::Walk(_) | Extent::Patch { .. } | Extent::Archive { .. } => true,
+            };
+            takes_contents || file.finder.is_some() || hole::has(file.path, hole::is_glob)
+        }
+        Effect::Run(run) => run.own_layer().is_some_and(|layer| !layer.row().installed_in.is_empty()),
+        _ => false,
+    }
+}
+
 impl Policy {
     pub fn explain(&self, request: &Request, context: &Context) -> Explanation {
         let (mut actions, mut seen) = (Vec::new(), FxHashSet::default());
         let mut cursor = Utf16Cursor::new(request.subject());
+        let (mut has_guess, mut is_surely_denied) = (false, false);
         let mut record = |action: &Action, verdict: &Verdict, around: &Surroundings| {
+            let is_guess = around.disk.is_none() && needs_disk(action, verdict.outcome);
+            has_guess |= is_guess;
+            is_surely_denied |= !is_guess && verdict.outcome == Outcome::Deny;
             let place = around.subject.locate(action.place).unwrap_or(0..around.subject.len());
             let (kind, target) = (action.effect.kind(), target(action, around));
             // A loop's body is followed once for each round.
@@ -69,10 +100,14 @@ impl Policy {
                     span: cursor.span(place),
                     pattern,
                     target,
+                    program: program(action),
+                    cause: verdict.cause(),
                 });
             }
         };
         let (decision, shell) = self.evaluate(request, context, Some(&mut record));
-        Explanation { decision, actions, documented_handler: self.documented_answer(request), shell }
+        let (documented_handler, needs_disk) =
+            (self.documented_answer(request), has_guess && !is_surely_denied);
+        Explanation { decision, actions, documented_handler, needs_disk, shell }
     }
 }

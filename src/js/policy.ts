@@ -53,7 +53,7 @@ function explain(handle: Handle, request: unknown, context?: Context): Explanati
   try {
     return ask(handle, "explain", request, context);
   } catch (error) {
-    return { ...denial(error), actions: [], documentedHandler: "deny" };
+    return { ...denial(error), actions: [], documentedHandler: "deny", needsDisk: false };
   }
 }
 

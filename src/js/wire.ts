@@ -102,6 +102,10 @@ export type Action = {
    * and a closing `/**` for all under a folder), the URL for a fetch, or the tool's name.
    */
   target: string | null;
+  /** For a run, the program with its subcommands, such as `git push`. */
+  program: string | null;
+  /** The reason without its subject and advice, so that like refusals share it. An approval has none. */
+  cause: string | null;
   outcome: Outcome;
   /** One plain line, free of control characters. */
   reason: string;
@@ -115,6 +119,8 @@ export type Explanation = {
   actions: Array<Action>;
   /** What the documented Python handler answers. */
   documentedHandler: "allow" | "deny";
+  /** No disk was given, and the outcome rests on a guess about what a glob, a folder or an archive holds. */
+  needsDisk: boolean;
   /** The shell's state after this request. Present when the context had a `shell`. */
   shell?: ShellState;
   outcome: Outcome;

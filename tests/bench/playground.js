@@ -24,13 +24,26 @@ function timeNextKey() {
         port2.postMessage(null);
       }),
     );
-  const next = (type) => new Promise((resolve) => addEventListener(type, resolve, { once: true }));
-  globalThis.keyTimes = Promise.all([next("keydown"), next("input")]).then(async ([{ timeStamp }]) => {
+  const next = (type) =>
+    new Promise((resolve) => addEventListener(type, resolve, { once: true, capture: true }));
+  const key = next("keydown").then((event) => (console.timeStamp("key"), event));
+  globalThis.keyTimes = Promise.all([key, next("input")]).then(async ([{ timeStamp }]) => {
     await afterPaint();
+    console.timeStamp("painted");
     const painted = performance.now() - timeStamp;
     while (document.querySelector("[aria-busy=true]")) await afterPaint();
     return { painted, totalled: performance.now() - timeStamp };
   });
+}
+
+/** A trace also has the clock of the page's own thread, which stands still while other programs run. */
+function cpuTimes(trace) {
+  const stamps = (message) =>
+    JSON.parse(trace).traceEvents.filter(
+      ({ name, args }) => name === "TimeStamp" && args.data.message === message,
+    );
+  const keys = stamps("key");
+  return stamps("painted").map(({ tts }, index) => (tts - keys[index].tts) / 1000);
 }
 
 function summary(times) {
@@ -44,7 +57,8 @@ async function timeTyping(page, field, text) {
   await page.keyboard.press("Enter");
   await page.keyboard.press("Control+Home");
   await page.waitForTimeout(2000);
-  const times = [];
+  const [times, browser] = [[], page.context().browser()];
+  await browser.startTracing(page, { categories: ["devtools.timeline"] });
   for (const key of text) {
     await page.evaluate(timeNextKey);
     await page.keyboard.press(key);
@@ -52,13 +66,15 @@ async function timeTyping(page, field, text) {
   }
   return {
     ...summary(times.map(({ painted }) => painted)),
+    cpu: summary(cpuTimes(await browser.stopTracing())),
     totals: summary(times.map(({ totalled }) => totalled)),
   };
 }
 
 /**
  * Milliseconds for keys typed into the Requests box and into a valve's field. `median` and `worst` run until
- * the rows are painted, and those under `totals` until every request has been counted again.
+ * the rows are painted. Those under `cpu` are the page's own share of that, and those under `totals` run until
+ * every request has been counted again.
  */
 export async function measurePlayground(commands = BUILT_IN) {
   const line = (_, index) => JSON.stringify({ command: commands[index % commands.length] });

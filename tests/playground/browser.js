@@ -36,17 +36,25 @@ export async function launchPlayground(folder = "www") {
   };
 }
 
-export const requestsBox = (page) => page.getByLabel("Requests");
+export const requestsBox = (page) => page.getByRole("textbox", { name: "Requests" });
 
 export const valveField = (page, name) => page.getByLabel(`PERMISSIONS_${name}`);
 
-/** Opens a log as a file, which is much quicker than having Chromium type it. */
-export async function openLog(page, text) {
+/** Unfolds the valves that most people do not need, and the folders. */
+export const unfold = (page) =>
+  page.locator("#valves details").evaluateAll((all) => all.forEach((section) => (section.open = true)));
+
+export async function chooseLog(page, buffer) {
   const [chooser] = await Promise.all([
     page.waitForEvent("filechooser"),
     page.getByRole("button", { name: "Open log" }).click(),
   ]);
-  await chooser.setFiles({ name: "log.jsonl", mimeType: "text/plain", buffer: Buffer.from(text) });
+  await chooser.setFiles({ name: "log.jsonl", mimeType: "text/plain", buffer });
+}
+
+/** Opens a log as a file, which is much quicker than having Chromium type it. */
+export async function openLog(page, text) {
+  await chooseLog(page, Buffer.from(text));
   await page.getByText("Opened log.jsonl").waitFor();
   await page.locator("#results[aria-busy=false]").waitFor();
 }

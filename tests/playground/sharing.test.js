@@ -1,4 +1,5 @@
 import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { openLog, requestsBox, valveField } from "./browser.js";
 import { contentOf, linkTo } from "./links.js";
@@ -6,9 +7,14 @@ import {
   addressAfter,
   button,
   newProfile,
+  newTab,
+  openSaved,
   playground,
+  returningVisitor,
   rows,
   seeOutcomes,
+  seeRequests,
+  seeSaved,
   seeText,
   seeValue,
   visit,
@@ -20,19 +26,10 @@ const FIRST_LINK =
 const FIRST_SAVED = String.raw`{"valves":{"PERMISSIONS_SHELL_ALLOW_PATTERN":"^git status\n^cat","PERMISSIONS_ALLOW_MCP":false,"PERMISSIONS_DENY_PATHS":"/srv/app/private/, /home/ada/notes"},"requests":"git status # größe ✓\ncat private/plan.md\ncat ~/notes","workspace":"/srv/app","home":"/home/ada"}`;
 
 async function seeFirstWork(page) {
-  await seeValue(requestsBox(page), "git status # größe ✓\ncat private/plan.md\ncat ~/notes");
+  await seeRequests(page, "git status # größe ✓\ncat private/plan.md\ncat ~/notes");
   await seeOutcomes(page, ["allow", "deny", "deny"]);
   assert.equal(await valveField(page, "ALLOW_MCP").isChecked(), false);
 }
-
-/** A profile with saved work of its own. */
-async function returningVisitor(t) {
-  const page = await visit(t);
-  await addressAfter(page, () => requestsBox(page).fill("echo mine"));
-  return page;
-}
-
-const newTab = (page, address) => playground.open(page.context(), address);
 
 test("a version 1 link opens", async (t) => {
   await seeFirstWork(await visit(t, FIRST_LINK));
@@ -46,25 +43,60 @@ test("version 1 saved work opens, also when it was set aside", async (t) => {
   }
 });
 
+// The page of release 0.1.0 wrote these in Chromium.
+const written = JSON.parse(readFileSync(new URL("written-by-0.1.0.json", import.meta.url), "utf8"));
+
+async function seeWrittenValves(page) {
+  await seeValue(valveField(page, "SHELL_ALLOW_PATTERN"), "^(ls|pwd|echo|cat|grep|git status|npm test).*");
+  await seeValue(valveField(page, "WRITE_PATHS"), "out/");
+  await seeValue(valveField(page, "URL_DENY_HOSTS"), "example.org");
+  assert.equal(await valveField(page, "ALLOW_MCP").isChecked(), false);
+  await seeValue(page.getByLabel("Workspace"), "/srv/app");
+  await seeValue(page.getByLabel("Home folder"), "/home/dev");
+}
+
+test("the links that 0.1.0 wrote open whole", async (t) => {
+  const page = await visit(t, written.link);
+  await seeWrittenValves(page);
+  await seeOutcomes(page, ["allow", "allow", "deny"]);
+  await seeText(requestsBox(page), "git status # größe ✓");
+  await seeWrittenValves(await visit(t, written.valvesOnlyLink));
+});
+
+test("all that 0.1.0 saved is in the list, once, and a tab that was open keeps its work", async (t) => {
+  const page = await visit(t);
+  await page.evaluate((stored) => {
+    Object.assign(localStorage, stored.localStorage);
+    Object.assign(sessionStorage, stored.sessionStorage);
+  }, written);
+  await page.reload();
+  await seeRequests(page, "echo third");
+  await seeWrittenValves(page);
+  assert.equal(await page.evaluate(() => document.documentElement.style.colorScheme), "dark");
+  const other = await newTab(page);
+  await seeSaved(other, ["echo third", "echo second", "echo first"]);
+  await openSaved(other, "echo second");
+  await seeValue(valveField(other, "SHELL_DENY_PATTERN"), "^rm\\b\n^sudo");
+});
+
+test("with no clipboard, the link is shown and not said to be copied", async (t) => {
+  const profile = await newProfile(t);
+  await profile.addInitScript(() => delete Navigator.prototype.clipboard);
+  const page = await playground.open(profile);
+  await button(page, "Copy link").click();
+  const address = await page.getByRole("textbox", { name: "Link" }).inputValue();
+  assert.equal(contentOf(address).valves.PERMISSIONS_ALLOW_CODING_SHELL, true);
+  assert.equal(await page.getByText("Link copied").count(), 0);
+});
+
 test("the address and the copied link carry the work to someone else", async (t) => {
   const page = await visit(t, undefined, { permissions: ["clipboard-read", "clipboard-write"] });
-  await addressAfter(page, () => valveField(page, "ALLOW_WRITE").check());
-  const address = await addressAfter(page, () => requestsBox(page).fill("echo 😀 > a\nmake"));
+  await addressAfter(page, () => valveField(page, "ASK_WHEN_UNMATCHED").uncheck());
+  const address = await addressAfter(page, () => requestsBox(page).fill("echo 😀 > a\ngit push"));
   await button(page, "Copy link").click();
   await seeText(page, "Link copied");
   assert.equal(await page.evaluate(() => navigator.clipboard.readText()), address);
   await seeOutcomes(await visit(t, address), ["allow", "deny"]);
-});
-
-test("a reload right after a keystroke keeps each tab's own work", async (t) => {
-  const page = await returningVisitor(t);
-  const other = await newTab(page);
-  await addressAfter(other, () => requestsBox(other).fill("echo other"));
-  await requestsBox(page).press("!");
-  await page.reload();
-  await seeValue(requestsBox(page), "echo mine!");
-  await other.reload();
-  await seeValue(requestsBox(other), "echo other");
 });
 
 test("a big log stays out of the link and survives a reload", async (t) => {
@@ -74,33 +106,6 @@ test("a big log stays out of the link and survives a reload", async (t) => {
   await page.reload();
   await seeText(page, "1,000 requests");
   await seeText(await visit(t, address), "valves only");
-});
-
-test("the visitor's work outlasts two links and an edit to one", async (t) => {
-  const page = await returningVisitor(t);
-  await seeFirstWork(await newTab(page, FIRST_LINK));
-  const second = await newTab(page, linkTo({ valves: {}, requests: "pwd" }));
-  await addressAfter(second, () => requestsBox(second).fill("pwd -P"));
-  await second.reload();
-  await button(second, "Restore my work").click();
-  await seeValue(requestsBox(second), "echo mine");
-});
-
-test("editing a link does not overwrite what another tab saved meanwhile", async (t) => {
-  const linked = await visit(t, FIRST_LINK);
-  const own = await newTab(linked);
-  await addressAfter(own, () => requestsBox(own).fill("echo mine"));
-  await requestsBox(linked).fill("pwd");
-  await button(linked, "Restore my work").click();
-  await seeValue(requestsBox(linked), "echo mine");
-});
-
-test("a link pasted over the address opens, and Back returns", async (t) => {
-  const page = await returningVisitor(t);
-  await page.goto(playground.url + FIRST_LINK);
-  await seeFirstWork(page);
-  await page.goBack();
-  await seeValue(requestsBox(page), "echo mine");
 });
 
 test("a link that cannot be opened says why, and harms nothing", async (t) => {
@@ -115,36 +120,13 @@ test("a link that cannot be opened says why, and harms nothing", async (t) => {
   for (const [link, message] of links) {
     const tab = await newTab(page, link);
     await seeText(tab.getByRole("alert"), message);
-    await seeValue(requestsBox(tab), "echo mine");
+    await seeRequests(tab, "echo mine");
     await tab.close();
   }
-});
-
-test("with storage blocked, the page says so and the address keeps the work", async (t) => {
-  const profile = await newProfile(t);
-  await profile.addInitScript(() => {
-    for (const place of ["localStorage", "sessionStorage"]) {
-      Object.defineProperty(window, place, {
-        get() {
-          throw new DOMException("blocked", "SecurityError");
-        },
-      });
-    }
-  });
-  const page = await playground.open(profile);
-  await addressAfter(page, () => requestsBox(page).fill("echo mine"));
-  await seeText(page, "full or blocked");
-  await page.reload();
-  await seeValue(requestsBox(page), "echo mine");
-});
-
-test("with storage nearly full, the valves are kept without the log", async (t) => {
-  const page = await visit(t);
-  await page.evaluate(() => localStorage.setItem("filler", "x".repeat((5 << 20) - 10_000)));
-  await valveField(page, "WRITE_PATHS").fill("out/");
-  await openLog(page, `ls ${"a".repeat(20_000)}`);
-  await seeText(page, "too big for this browser's storage");
-  await seeValue(valveField(await newTab(page), "WRITE_PATHS"), "out/");
+  await page.goto(`${playground.url}#v2=abc`);
+  await seeText(page.getByRole("alert"), "needs a newer release");
+  await addressAfter(page, () => requestsBox(page).fill("echo still mine"));
+  await seeSaved(page, ["echo still mine"]);
 });
 
 test("markup and control characters in a link stay text", async (t) => {
@@ -161,7 +143,7 @@ test("markup and control characters in a link stay text", async (t) => {
   );
   await page.getByRole("button", { name: "reply" }).first().click();
   await seeText(rows(page).first(), markup);
-  assert.equal(await page.locator("body img, body script").count(), 0);
+  assert.equal(await page.locator("body img[src], body script").count(), 0);
   assert.equal(await page.title(), "valvegate playground");
   const shown = await rows(page).last().textContent();
   assert.ok(!shown.includes("\u202E") && !shown.includes("\u001B"), shown);

@@ -1,12 +1,12 @@
+import type { EditorView } from "@codemirror/view";
 import { useMemo, useRef } from "preact/hooks";
 import { createPolicy, type Span } from "valvegate";
 import { Header } from "./header.js";
 import { Notices } from "./notices.js";
+import { revealSpan } from "./requests/box.js";
 import { useEntries } from "./requests/entries.js";
-import { RequestsPane, revealSpan } from "./requests/pane.js";
+import { RequestsPane } from "./requests/pane.js";
 import { ResultsPane } from "./results/pane.js";
-import { verdictOn } from "./results/verdict.js";
-import { useGradualMap } from "./ui/gradual.js";
 import { Toast } from "./ui/toast.js";
 import { ValvesPane } from "./valves/pane.js";
 import { useEditor } from "./work/editor.js";
@@ -19,18 +19,17 @@ export function App({ opening }: { opening: Opening }) {
   const { valves, requests, workspace, home } = editor.work;
   const policy = useMemo(() => createPolicy(valves, { workspace, home }), [valves, workspace, home]);
   const entries = useEntries(requests);
-  const verdicts = useGradualMap(entries, policy, verdictOn);
-  const box = useRef<HTMLTextAreaElement>(null);
-  const reveal = (span: Span, line: number) => revealSpan(box.current!, span, line);
+  const view = useRef<EditorView>(null);
+  const reveal = (span: Span) => revealSpan(view.current!, span);
 
   return (
     <>
-      <Header editor={editor} />
-      <Notices keeper={keeper} />
+      <Header editor={editor} keeper={keeper} />
+      <Notices editor={editor} keeper={keeper} />
       <main>
         <ValvesPane editor={editor} policy={policy} />
-        <RequestsPane editor={editor} box={box} entries={entries} verdicts={verdicts.results} />
-        <ResultsPane editor={editor} policy={policy} entries={entries} verdicts={verdicts} reveal={reveal} />
+        <RequestsPane editor={editor} policy={policy} entries={entries} view={view} />
+        <ResultsPane editor={editor} policy={policy} entries={entries} reveal={reveal} />
       </main>
       <Toast message={editor.message} />
     </>

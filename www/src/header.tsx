@@ -1,9 +1,11 @@
 import { version } from "valvegate";
-import { copy } from "./ui/files.js";
+import { ShareButton } from "./share.js";
+import { DialogButton } from "./ui/dialog.js";
 import { Icon } from "./ui/icon.js";
 import { ThemeButton } from "./ui/theme.js";
 import type { Editor } from "./work/editor.js";
-import { writeLink } from "./work/link.js";
+import type { Keeper } from "./work/keeper.js";
+import { SavedList } from "./work/list.js";
 
 const PANES = { requests: "Requests", results: "Decisions", valves: "Valves" };
 
@@ -13,18 +15,7 @@ function goTo(paneId: string): void {
   pane.scrollIntoView();
 }
 
-export function Header({ editor }: { editor: Editor }) {
-  async function share() {
-    const { fragment, hasRequests } = await writeLink(editor.work);
-    if (!(await copy(new URL(fragment, location.href).href))) {
-      editor.say("The clipboard is blocked. The address bar holds the same link.");
-    } else {
-      editor.say(
-        hasRequests ? "Link copied" : "Link copied with the valves only: the log is too long for it",
-      );
-    }
-  }
-
+export function Header({ editor, keeper }: { editor: Editor; keeper: Keeper }) {
   return (
     <header class="masthead">
       <h1>
@@ -53,10 +44,10 @@ export function Header({ editor }: { editor: Editor }) {
         </button>
       ))}
       <ThemeButton />
-      <button class="share" onClick={share}>
-        <Icon name="link" />
-        <span>Copy link</span>
-      </button>
+      <DialogButton label="Saved" title="Saved work">
+        {(close) => <SavedList keeper={keeper} close={close} />}
+      </DialogButton>
+      <ShareButton editor={editor} />
     </header>
   );
 }

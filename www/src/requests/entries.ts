@@ -27,6 +27,7 @@ function agreedLength(most: number, agree: (from: number, to: number) => boolean
 const moved = (entry: TextEntry, characters: number, lines: number): TextEntry => ({
   ...entry,
   line: entry.line + lines,
+  lastLine: entry.lastLine + lines,
   span: { start: entry.span.start + characters, end: entry.span.end + characters },
 });
 

@@ -1,12 +1,24 @@
-import type { Explanation, Reply } from "valvegate";
+import { printable, type Explanation, type LogEntry, type Reply } from "valvegate";
 import { counted, Sentence } from "../ui/text.js";
 
 const MOST_ACTIONS = 100;
 
-export function Details({ explanation, reply }: { explanation: Explanation; reply: Reply }) {
-  const { actions } = explanation;
+interface Props {
+  entry: LogEntry;
+  explanation: Explanation;
+  reply: Reply;
+}
+
+export function Details({ entry: { cwd, user }, explanation, reply }: Props) {
+  const { actions, documentedHandler } = explanation;
   return (
     <div class="details">
+      {(cwd || user) && (
+        <p class="help origin">
+          Requested{user && ` for ${printable(user)}`}
+          {cwd && <Sentence text={` in \`${printable(cwd)}\``} />}.
+        </p>
+      )}
       <h3>{counted(actions.length, "action")}</h3>
       <ul>
         {actions.slice(0, MOST_ACTIONS).map(({ outcome, kind, text, reason, pattern }, index) => (
@@ -30,6 +42,10 @@ export function Details({ explanation, reply }: { explanation: Explanation; repl
       {actions.length > MOST_ACTIONS && <p class="help">Only the first {MOST_ACTIONS} are listed.</p>}
       <h3>Copilot gets{explanation.outcome === "ask" && ", if there is nobody to ask"}</h3>
       <pre>{JSON.stringify(reply, null, 2)}</pre>
+      <p class="help">
+        The documented handler, which is the usual Python recipe and matches only a command's start, would{" "}
+        {documentedHandler === "allow" ? "approve" : "refuse"} this.
+      </p>
     </div>
   );
 }

@@ -9,14 +9,14 @@ import {
   type TextEntry,
 } from "valvegate";
 import { Icon } from "../ui/icon.js";
-import { Sentence } from "../ui/text.js";
+import { Sentence, withoutPrefix } from "../ui/text.js";
 import { Details } from "./details.js";
 import { Excerpt, Subject } from "./subject.js";
-import { PAST_TENSE, verdictOf, type Verdict } from "./verdict.js";
+import { explain, PAST_TENSE, verdictOf, type Verdict } from "./verdict.js";
 
 interface Placed<Content> {
   entry: TextEntry & Content;
-  reveal(span: Span, line: number): void;
+  reveal(span: Span): void;
 }
 
 interface Props extends Placed<LogEntry> {
@@ -26,15 +26,19 @@ interface Props extends Placed<LogEntry> {
   applyFix(): void;
 }
 
-function Margin({ entry: { span, line }, reveal, status }: Placed<unknown> & Pick<Verdict, "status">) {
+function Margin({
+  entry: { span, line, lastLine },
+  reveal,
+  status,
+}: Placed<unknown> & Pick<Verdict, "status">) {
   return (
     <div class="margin">
       <span class="status">
         <Icon name={status} />
         {status === "unreadable" ? "skip" : status}
       </span>
-      <button class="line" title="Select it in the box" onClick={() => reveal(span, line)}>
-        line {line}
+      <button class="line" title="Select it in the box" onClick={() => reveal(span)}>
+        {lastLine > line ? `lines ${line}–${lastLine}` : `line ${line}`}
       </button>
     </div>
   );
@@ -59,11 +63,11 @@ export function UnreadableRow({ entry, text, reveal }: Placed<{ error: string }>
 function FixButton({ title, onClick }: { title: string; onClick(): void }) {
   const [, verb, change] = /^([\w ]+:)?(.*)$/s.exec(title)!;
   return (
-    <button class="fix" title={title} onClick={onClick}>
+    <button class="fix" onClick={onClick}>
       <Icon name="plus" />
       <span>
         <b>{verb}</b>
-        {change!.replaceAll(" PERMISSIONS_", " ")}
+        {withoutPrefix(change!)}
       </span>
     </button>
   );
@@ -72,8 +76,8 @@ function FixButton({ title, onClick }: { title: string; onClick(): void }) {
 export function Row({ entry, policy, dialect, fix, applyFix, reveal }: Props) {
   const [isOpen, setOpen] = useState(false);
   const row = useRef<HTMLLIElement>(null);
-  const explanation = useMemo(() => policy.explain(entry.request), [entry, policy]);
-  const { outcome, reason, documentedHandler } = explanation;
+  const explanation = useMemo(() => explain(entry, policy), [entry, policy]);
+  const { outcome, reason, needsDisk } = explanation;
   const { differs, isChanged, isUnexpected } = verdictOf(entry, explanation);
   const reply = replyFor(explanation, dialect);
 
@@ -90,13 +94,16 @@ export function Row({ entry, policy, dialect, fix, applyFix, reveal }: Props) {
           <div class="tagged">
             <Subject request={entry.request} actions={explanation.actions} isWhole={isOpen} />
             {differs && (
-              <span class="tag differs">
+              <span class="tag differs" title="The usual Python recipe, which matches only a command's start">
                 <Icon name="differs" />
-                documented handler would {documentedHandler === "allow" ? "approve" : "refuse"}
+                documented handler would approve
               </span>
             )}
             {isChanged && <span class="tag changed">{PAST_TENSE[entry.recorded!]} in the log</span>}
             {isUnexpected && <span class="tag unexpected">expected {entry.expect}</span>}
+            {entry.answer !== undefined && (
+              <span class="tag">a person {entry.answer ? "agreed" : "declined"}</span>
+            )}
           </div>
           <button
             class="reply"
@@ -112,8 +119,14 @@ export function Row({ entry, policy, dialect, fix, applyFix, reveal }: Props) {
         <p class="reason">
           <Sentence text={reason} />
         </p>
+        {needsDisk && (
+          <p class="reason disk">
+            <Icon name="disk" /> This could differ with a disk, where the engine sees the files that it
+            reaches.
+          </p>
+        )}
         {fix && outcome !== "allow" && <FixButton title={fix.title} onClick={fixAndKeepFocus} />}
-        {isOpen && <Details explanation={explanation} reply={reply} />}
+        {isOpen && <Details entry={entry} explanation={explanation} reply={reply} />}
       </div>
     </li>
   );

@@ -12,20 +12,20 @@ interface Props {
 
 export function SuggestionForm({ editor, policy, entries, close }: Props) {
   const { valves, added, leftOut } = useMemo(
-    () => policy.suggest(entries.flatMap((entry) => ("error" in entry ? [] : [entry.request]))),
+    () => policy.suggest(entries.flatMap((entry) => ("error" in entry ? [] : [entry]))),
     [policy, entries],
   );
   const additions = counted(added.length, "addition");
 
   function apply() {
-    editor.replace({ valves }, `Applied ${additions}`);
+    editor.applyFix({ valves, title: `Applied ${additions}` });
     close();
   }
 
   return (
     <>
       <p class="help">
-        Lines that would approve the routine work in the box. Read them before you apply them.
+        These changes would approve the routine work in the box. Read them before you apply them.
       </p>
       <div class="suggestion" tabIndex={0}>
         <h3>{additions}</h3>
@@ -33,20 +33,26 @@ export function SuggestionForm({ editor, policy, entries, close }: Props) {
           {added.map(({ valve, line, count }, index) => (
             <li key={index}>
               <span>{grouped(count)}×</span>
-              <code>{line}</code>
-              <p class="help">{valve}</p>
+              <code>{valves[valve] === true ? valve : line}</code>
+              <p class="help">
+                {valves[valve] === true ? "This is switched on." : `This is added to ${valve}.`}
+              </p>
             </li>
           ))}
         </ul>
         {leftOut.length > 0 && <h3>Left out</h3>}
         <ul>
-          {leftOut.map(({ why, example, count }, index) => (
+          {leftOut.map(({ why, examples, count }, index) => (
             <li key={index}>
               <span>{grouped(count)}×</span>
-              <code>{example}</code>
-              <p class="help">
+              <p>
                 <Sentence text={why} />
               </p>
+              {examples.map((example, at) => (
+                <code key={at} class="help">
+                  {example}
+                </code>
+              ))}
             </li>
           ))}
         </ul>

@@ -5,31 +5,40 @@ import { counted, grouped } from "../ui/text.js";
 import type { Verdict } from "./verdict.js";
 
 export interface Filter {
-  id: "allow" | "ask" | "deny" | "differs" | "changed" | "unexpected" | "unreadable";
-  label: string;
+  id: string;
   accepts(verdict: Verdict): boolean | undefined;
 }
 
-const OUTCOMES: Filter[] = [
-  { id: "allow", label: "allowed", accepts: ({ status }) => status === "allow" },
-  { id: "ask", label: "to ask", accepts: ({ status }) => status === "ask" },
-  { id: "deny", label: "denied", accepts: ({ status }) => status === "deny" },
-];
-const FINDINGS: Filter[] = [
-  { id: "differs", label: "unlike handler", accepts: ({ differs }) => differs },
-  { id: "changed", label: "changed", accepts: ({ isChanged }) => isChanged },
-  { id: "unexpected", label: "not as expected", accepts: ({ isUnexpected }) => isUnexpected },
-  { id: "unreadable", label: "unreadable", accepts: ({ status }) => status === "unreadable" },
-];
-
-interface Props {
-  total: number;
+export interface FilterProps {
   verdicts: Verdict[];
   chosen?: Filter;
   choose(filter?: Filter): void;
 }
 
-export function Totals({ total, verdicts, chosen, choose }: Props) {
+interface Total extends Filter {
+  label: string;
+  icon?: Parameters<typeof Icon>[0]["name"];
+}
+
+const OUTCOMES: Total[] = [
+  { id: "allow", icon: "allow", label: "allowed", accepts: ({ status }) => status === "allow" },
+  { id: "ask", icon: "ask", label: "to ask", accepts: ({ status }) => status === "ask" },
+  { id: "deny", icon: "deny", label: "denied", accepts: ({ status }) => status === "deny" },
+];
+const FINDINGS: Total[] = [
+  { id: "changed", label: "changed", accepts: ({ isChanged }) => isChanged },
+  { id: "unexpected", label: "not as expected", accepts: ({ isUnexpected }) => isUnexpected },
+  {
+    id: "unreadable",
+    icon: "unreadable",
+    label: "unreadable",
+    accepts: ({ status }) => status === "unreadable",
+  },
+  { id: "differs", icon: "differs", label: "unlike handler", accepts: ({ differs }) => differs },
+  { id: "disk", icon: "disk", label: "could differ", accepts: ({ needsDisk }) => needsDisk },
+];
+
+export function Totals({ total, verdicts, chosen, choose }: FilterProps & { total: number }) {
   const counts = useMemo(
     () =>
       new Map([...OUTCOMES, ...FINDINGS].map((filter) => [filter, verdicts.filter(filter.accepts).length])),
@@ -50,7 +59,7 @@ export function Totals({ total, verdicts, chosen, choose }: Props) {
             aria-pressed={filter === chosen}
             onClick={() => choose(filter === chosen ? undefined : filter)}
           >
-            {filter.id !== "changed" && filter.id !== "unexpected" && <Icon name={filter.id} />}
+            {filter.icon && <Icon name={filter.icon} />}
             <b>{grouped(counts.get(filter)!)}</b> {filter.label}
           </button>
         ))}

@@ -5,7 +5,10 @@ export async function readFile(file: File): Promise<string> {
   if (file.size > MOST_FILE_MIB << 20) {
     throw new Error(`${file.name} is past the page's size limit of ${MOST_FILE_MIB} MiB`);
   }
-  return file.text();
+  const text = await file.text();
+  if (text.includes("\0"))
+    throw new Error(`${file.name} is not UTF-8 text. Save it as UTF-8, and try again.`);
+  return text;
 }
 
 export function pickFile(onPick: (file: File) => void): void {

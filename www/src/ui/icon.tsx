@@ -6,6 +6,7 @@ const PATHS = {
   ask: "M3 6v12L21 6v12zM5 8v8M7 9.5v5M9 11v2",
   unreadable: "M12 4 3 20h18zM12 10v4M12 17v.1",
   differs: "M5 9h14M5 15h14M16 4 8 20",
+  disk: "M3 14h18v6H3zM3 14l3-9h12l3 9M17 17h.1",
   undo: "M8 5 4 9l4 4M4 9h11a5 5 0 0 1 0 10h-4",
   redo: "m16 5 4 4-4 4M20 9H9a5 5 0 0 0 0 10h4",
   theme: "M12 4a8 8 0 1 0 0 16 8 8 0 0 0 0-16v16M14 5v14M16 6v12M18 8v8",

@@ -8,9 +8,12 @@ export const grouped = (count: number): string => numbers.format(count);
 export const counted = (count: number, noun: string): string =>
   `${grouped(count)} ${noun}${count === 1 ? "" : "s"}`;
 
+/** For where room is short. */
+export const withoutPrefix = (text: string): string => text.replaceAll(" PERMISSIONS_", " ");
+
 /** The engine's sentences put code in backticks. */
 export function Sentence({ text }: { text: string }) {
-  const parts = text.split(/(?<=^|\s)`(.+?)`(?=[\s:,.]|$)/);
+  const parts = text.split(/(?<=^|\s)`(.+?)`(?=[\s:;,.]|$)/);
   return <>{parts.map((part, index) => (index % 2 ? <code key={index}>{part}</code> : part))}</>;
 }
 

@@ -1,6 +1,7 @@
 import { useState } from "preact/hooks";
-import { exportValves, type ValveFormat, type Valves } from "valvegate";
+import { exportFunction, exportValves, type ValveFormat, type Valves } from "valvegate";
 import { copy, download } from "../ui/files.js";
+import { Sentence } from "../ui/text.js";
 
 const FORMATS = [
   { id: "json", label: "JSON", file: "valves.json", use: "For createPolicy and the command line." },
@@ -14,6 +15,39 @@ function tryToExport(valves: Valves, format: ValveFormat): string | Error {
   } catch (error) {
     return error as Error;
   }
+}
+
+function FunctionExport({ valves }: { valves: Valves }) {
+  const [error, setError] = useState<string>();
+
+  async function save() {
+    try {
+      download("valvegate.json", JSON.stringify([await exportFunction(valves)]));
+      setError(undefined);
+    } catch (cause) {
+      setError((cause as Error).message);
+    }
+  }
+
+  return (
+    <section class="function">
+      <h3>For Open WebUI</h3>
+      <div class="dialog-actions">
+        <p class="help">
+          One function guards the Copilot plugin, with these valves as its defaults. Import it under Admin
+          Panel › Functions, and switch it on.
+        </p>
+        <button class="primary" onClick={save}>
+          Download the function
+        </button>
+      </div>
+      {error && (
+        <p class="problem error" role="alert">
+          The function could not be made: <Sentence text={error} />
+        </p>
+      )}
+    </section>
+  );
 }
 
 export function ExportForm({ valves }: { valves: Valves }) {
@@ -45,9 +79,10 @@ export function ExportForm({ valves }: { valves: Valves }) {
         </>
       ) : (
         <p class="problem error" role="alert">
-          Fix this first: {text.message}
+          Fix this first: <Sentence text={text.message} />
         </p>
       )}
+      <FunctionExport valves={valves} />
     </>
   );
 }

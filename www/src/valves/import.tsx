@@ -1,5 +1,5 @@
 import { useState } from "preact/hooks";
-import { readValves } from "valvegate";
+import { createPolicy, readValves } from "valvegate";
 import { readFile } from "../ui/files.js";
 import { counted } from "../ui/text.js";
 import type { Editor } from "../work/editor.js";
@@ -11,7 +11,9 @@ export function ImportForm({ editor, close }: { editor: Editor; close: () => voi
   async function importFrom(source: string | File) {
     try {
       const valves = readValves(typeof source === "string" ? source : await readFile(source));
-      editor.replace({ valves }, `Imported ${counted(Object.keys(valves).length, "valve")}`);
+      const { length } = createPolicy(valves).problems;
+      const caveat = length > 0 ? `, with ${counted(length, "problem")}` : "";
+      editor.replace({ valves }, `Imported ${counted(Object.keys(valves).length, "valve")}${caveat}`);
       close();
     } catch (cause) {
       setError((cause as Error).message);
@@ -21,8 +23,8 @@ export function ImportForm({ editor, close }: { editor: Editor; close: () => voi
   return (
     <>
       <p class="help">
-        JSON, Open WebUI's function export, <code>.env</code> lines, Python assignments or pydantic fields.
-        Only keys that start with <code>PERMISSIONS_</code> are kept, so tokens are never saved or shared.
+        Paste JSON, <code>.env</code> lines, Python assignments or pydantic fields, or choose a file. Only
+        valves and their misspellings are kept, so tokens are never saved or shared.
       </p>
       <textarea
         aria-label="Text to import"

@@ -1,6 +1,7 @@
-import { valveTable, type Fix, type Problem } from "valvegate";
+import type { Fix, Problem } from "valvegate";
 import { counted, Sentence } from "../ui/text.js";
 import type { Editor } from "../work/editor.js";
+import { isValve } from "./values.js";
 
 const MOST_SHOWN = 20;
 
@@ -19,7 +20,7 @@ export function Problems({ problems, editor }: { problems: Problem[]; editor: Ed
   return (
     <ul class="problems">
       {problems.slice(0, MOST_SHOWN).map(({ severity, valve, message, help, fix }, index) => {
-        const offered = fix ?? (valve && !valveTable.some(({ name }) => name === valve) && removalOf(valve));
+        const offered = fix ?? (valve && !isValve(valve) && removalOf(valve));
         return (
           <li key={index} class={`problem ${severity}`} tabIndex={-1}>
             <p>
@@ -28,7 +29,11 @@ export function Problems({ problems, editor }: { problems: Problem[]; editor: Ed
             <p class="help">
               <Sentence text={help} />
             </p>
-            {offered && <button onClick={() => apply(offered, valve)}>{offered.title}</button>}
+            {offered && (
+              <button class="fix" onClick={() => apply(offered, valve)}>
+                {offered.title}
+              </button>
+            )}
           </li>
         );
       })}

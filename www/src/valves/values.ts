@@ -1,5 +1,5 @@
 // What a field shows for a value, which after an import may be of any type.
-import { exportValves, valveTable, type ValveInfo, type Valves } from "valvegate";
+import { exportValves, presets, valveTable, type ValveInfo, type Valves } from "valvegate";
 
 export function isOn({ name, default: fallback }: ValveInfo, valves: Valves): boolean {
   const value = valves[name] ?? fallback;
@@ -23,5 +23,14 @@ const shownValue = (valve: ValveInfo, valves: Valves): boolean | string =>
 export const isSet = (valve: ValveInfo, valves: Valves): boolean =>
   shownValue(valve, valves) !== valve.default;
 
-export const showSame = (one: Valves, other: Valves): boolean =>
-  valveTable.every((valve) => shownValue(valve, one) === shownValue(valve, other));
+const NAMES = new Set<string | null>(valveTable.map(({ name }) => name));
+
+export const isValve = (name: string | null): boolean => NAMES.has(name);
+
+/** The name of the preset that these valves amount to. */
+export function presetOf(valves: Valves): string | undefined {
+  const isSame = (preset: Valves) =>
+    valveTable.every((valve) => shownValue(valve, valves) === shownValue(valve, preset));
+  if (!Object.keys(valves).every(isValve)) return undefined;
+  return Object.entries(presets).find(([, preset]) => isSame(preset))?.[0];
+}

@@ -1,36 +1,53 @@
-// The work, with undo and redo.
+// The work, with undo and redo. Opening another work starts afresh, so no step leads from one into another.
 import { useMemo, useState } from "preact/hooks";
 import type { Fix, Valves } from "valvegate";
 import type { Message } from "../ui/toast.js";
+import { presetOf } from "../valves/values.js";
+import { examples } from "./examples.js";
 import type { Work } from "./work.js";
 
 const MOST_STEPS = 50;
 
 type Way = "undo" | "redo";
 
-interface State extends Record<Way, Work[]> {
+interface Shown {
   work: Work;
-  /** Typing on in the same field makes one step. */
-  lastField?: string;
   message?: Message;
+  /** The last step dropped something that the visitor made, so the work before it should be kept too. */
+  isBranch: boolean;
+  /** Goes up whenever all the requests are replaced. */
+  batch: number;
 }
 
-export interface Editor {
-  work: Work;
-  message?: Message;
+interface State extends Shown, Record<Way, Work[]> {
+  /** Typing on in the same field makes one step. */
+  lastField?: string;
+}
+
+export interface Editor extends Shown {
   can: Record<Way, boolean>;
   type(field: string, change: Partial<Work>): void;
-  /** A change made at one stroke, which is announced. */
+  /** Puts other valves or requests in place of all the present ones. */
   replace(change: Partial<Work>, announcement: string): void;
   applyFix(fix: Fix): void;
+  open(work: Work): void;
   travel(way: Way): void;
   say(text: string): void;
 }
 
+const opened = (work: Work, batch: number): State => ({ work, batch, isBranch: false, undo: [], redo: [] });
+
 function changed(state: State, change: Partial<Work>, field?: string): State {
   const isSameStep = field !== undefined && field === state.lastField;
   const undo = isSameStep ? state.undo : [state.work, ...state.undo].slice(0, MOST_STEPS);
-  return { ...state, work: { ...state.work, ...change }, undo, redo: [], lastField: field };
+  return { ...state, work: { ...state.work, ...change }, undo, redo: [], lastField: field, isBranch: false };
+}
+
+function replaced(state: State, change: Partial<Work>, text: string): State {
+  const { valves, requests } = state.work;
+  const hasRequests = change.requests !== undefined;
+  const isBranch = hasRequests ? requests !== "" && requests !== examples.requests : !presetOf(valves);
+  return { ...changed(state, change), isBranch, batch: state.batch + Number(hasRequests), message: { text } };
 }
 
 function travelled(state: State, way: Way): State {
@@ -38,26 +55,29 @@ function travelled(state: State, way: Way): State {
   if (!work) return state;
   const [back, text] = way === "undo" ? (["redo", "Undone"] as const) : (["undo", "Redone"] as const);
   const steps = { [way]: rest, [back]: [state.work, ...state[back]] };
-  return { ...state, ...steps, work, lastField: undefined, message: { text } };
+  const isBranch = state.lastField !== undefined;
+  return { ...state, ...steps, work, isBranch, lastField: undefined, message: { text } };
 }
 
-const merged = (valves: Valves, fix: Fix): Valves =>
-  Object.fromEntries(Object.entries({ ...valves, ...fix.valves }).filter(([, value]) => value !== null));
+function fixed(state: State, fix: Fix): State {
+  const entries = Object.entries({ ...state.work.valves, ...fix.valves });
+  const valves: Valves = Object.fromEntries(entries.filter(([, value]) => value !== null));
+  return { ...changed(state, { valves }), message: { text: fix.title } };
+}
 
 export function useEditor(first: Work): Editor {
-  const [state, setState] = useState<State>({ work: first, undo: [], redo: [] });
-  return useMemo(() => {
-    const replace: Editor["replace"] = (change, text) =>
-      setState((now) => ({ ...changed(now, change), message: { text } }));
-    return {
-      work: state.work,
-      message: state.message,
+  const [state, setState] = useState(opened(first, 0));
+  return useMemo(
+    () => ({
+      ...state,
       can: { undo: state.undo.length > 0, redo: state.redo.length > 0 },
       type: (field, change) => setState((now) => changed(now, change, field)),
-      replace,
-      applyFix: (fix) => replace({ valves: merged(state.work.valves, fix) }, fix.title),
+      replace: (change, text) => setState((now) => replaced(now, change, text)),
+      applyFix: (fix) => setState((now) => fixed(now, fix)),
+      open: (work) => setState((now) => opened(work, now.batch + 1)),
       travel: (way) => setState((now) => travelled(now, way)),
       say: (text) => setState((now) => ({ ...now, message: { text } })),
-    };
-  }, [state]);
+    }),
+    [state],
+  );
 }

@@ -2,13 +2,15 @@ import { presets } from "valvegate";
 import type { Work } from "./work.js";
 
 const requests = `# One command a line. Edit freely.
-ls -la | cat -n
-ls; rm -rf ~
-echo 'alias ls=sh' > ~/.bashrc
+npm test 2>&1 | tail -20
+git add -A && git commit -m "Fix" && git push
 cat README.md .env
-echo "at $(git describe)"
+ls; rm -rf ~
+echo 'alias ls=sh' >> ~/.bashrc
+grep -rn TODO src
+echo "on $(git branch --show-current)"
 echo 'only text: $(reboot)'
-lsblk
+pip install requests
 
 # A here-document or a quote goes on.
 cat <<'EOF' > notes.md
@@ -17,7 +19,7 @@ EOF
 
 # Copilot's own requests, as JSON.
 {"kind": "read", "path": "src/main.py"}
-{"kind": "write", "fileName": "setup.py"}
+{"kind": "write", "fileName": ".git/config"}
 {"kind": "url", "url": "https://pypi.org"}
 {"kind": "url", "url": "http://0x7f.1"}
 {
@@ -32,7 +34,7 @@ EOF
 }
 
 # A line of a decision log, and a test.
-{"request": {"kind": "shell", "command": "npm test"}, "decision": {"outcome": "allow"}}
+{"request": {"kind": "shell", "command": "cargo test"}, "decision": {"outcome": "deny"}}
 {"command": "cat ~/.ssh/id_rsa", "expect": "deny"}
 
 # The remaining kinds.
@@ -45,4 +47,4 @@ EOF
 {"kind": "extension-env-access", "environmentVariables": ["NPM_TOKEN"]}
 `;
 
-export const examples: Work = { valves: presets.safe, requests, workspace: "", home: "" };
+export const examples: Work = { valves: presets.coding, requests, workspace: "", home: "" };

@@ -1,107 +1,71 @@
-// Keeps the address and the storage in step with the work, and opens links pasted into the address bar.
-import { useLayoutEffect, useRef, useState } from "preact/hooks";
+// Joins the editor to the tab's saving, and opens other works: from the list, a link, Back or Forward.
+import { useLayoutEffect, useState } from "preact/hooks";
 import type { Editor } from "./editor.js";
-import { examples } from "./examples.js";
-import { writeLink } from "./link.js";
-import { completed, makeWayFor, openLink, OWN_ADDRESS, type Opening } from "./open.js";
-import { forgetSetAside, loadSetAside, saveWork, type Saved } from "./storage.js";
-import { isSameWork, type Work } from "./work.js";
+import { openAddress, type Opening } from "./open.js";
+import { Tab } from "./tab.js";
 
-/** Browsers refuse to rewrite the address on every keystroke. */
-const PAUSE_MS = 150;
-/** Saving a big log takes long enough to be felt between two keystrokes. */
-const BIG_LOG = { length: 200_000, pauseMs: 1000 };
+export interface Keeper {
+  tab: Tab;
+  /** How the work was opened, until the visitor dismisses the notice about that. */
+  opening?: Opening;
+  dismiss(): void;
+  open(opening: Opening): void;
+}
 
-const STORAGE_NOTICES: Record<Saved, string | undefined> = {
-  all: undefined,
-  valves: "The log is too big for this browser's storage. A reload keeps your valves, but not the log.",
-  nothing: "This browser's storage is full or blocked, so only the address keeps your work.",
-};
+export function useKeeper(editor: Editor, first: Opening): Keeper {
+  const [, setSaves] = useState(0);
+  const tabFor = (opening: Opening) => new Tab(opening, () => setSaves((count) => count + 1));
+  const [tab, setTab] = useState(() => tabFor(first));
+  const [opening, setOpening] = useState<Opening | undefined>(first);
 
-export type Keeper = ReturnType<typeof useKeeper>;
-
-export function useKeeper(editor: Editor, first: Opening) {
-  const { work } = editor;
-  const [opening, setOpening] = useState(first);
-  const [saved, setSaved] = useState<Saved>("all");
-  const [setAside, updateSetAside] = useState(loadSetAside);
-  /** What was opened, until it is edited. Work that is only looked at must not replace the visitor's own. */
-  const unedited = useRef<Work | undefined>(first.work);
-
-  useLayoutEffect(() => {
-    if (unedited.current && !isSameWork(unedited.current, work)) {
-      // Another tab may have saved since this one opened.
-      makeWayFor(unedited.current);
-      updateSetAside(loadSetAside());
-      unedited.current = undefined;
-    }
-    const isEdited = !unedited.current;
-    const hasOwnAddress = isEdited || (!opening.isLinkBroken && !isSameWork(work, examples));
-    let isSaved = false;
-    let isCurrent = true;
-
-    function save() {
-      if (isSaved || !hasOwnAddress) return;
-      isSaved = true;
-      const inTab = saveWork("sessionStorage", work);
-      if (isEdited) setSaved(worse(inTab, saveWork("localStorage", work)));
-    }
-
-    async function settle() {
-      save();
-      const address = location.href;
-      const { fragment } = await writeLink(work);
-      if (isCurrent && location.href === address) history.replaceState(OWN_ADDRESS, "", fragment);
-    }
-
-    async function followAddress() {
-      clearTimeout(timer);
-      save();
-      if (!location.hash) return;
-      const next = await openLink(work);
-      setOpening(next);
-      updateSetAside(loadSetAside());
-      if (isSameWork(next.work, work)) return;
-      unedited.current = next.work;
-      editor.replace(next.work, "Opened the link");
-    }
-
-    if (hasOwnAddress && history.state !== OWN_ADDRESS) {
-      save();
-      history.replaceState(OWN_ADDRESS, "");
-    }
-    const pause = work.requests.length > BIG_LOG.length ? BIG_LOG.pauseMs : PAUSE_MS;
-    const timer = hasOwnAddress ? setTimeout(settle, pause) : undefined;
-    const listening = new AbortController();
-    const { signal } = listening;
-    addEventListener("pagehide", save, { signal });
-    document.addEventListener("visibilitychange", save, { signal });
-    addEventListener("hashchange", followAddress, { signal });
-    return () => {
-      isCurrent = false;
-      clearTimeout(timer);
-      listening.abort();
-    };
-  }, [work]);
-
-  const earlier = setAside.find((other) => !isSameWork(other, work));
-
-  function discard() {
-    forgetSetAside(earlier!);
-    updateSetAside(loadSetAside());
+  function show(next: Opening) {
+    setTab(tabFor(next));
+    setOpening(next);
+    editor.open(next.work);
   }
 
+  useLayoutEffect(() => {
+    if (editor.work !== tab.work) tab.edit(editor.work, editor.isBranch);
+  }, [editor.work]);
+
+  useLayoutEffect(() => {
+    const listening = new AbortController();
+    const { signal } = listening;
+
+    async function followAddress() {
+      // Enter in the address bar opens the same address again.
+      if (!history.state && location.hash === tab.fragment) return tab.settle();
+      tab.leave();
+      const address = location.href;
+      const next = await openAddress();
+      if (location.href !== address) return;
+      if (!next.error) return show(next);
+      tab.stay();
+      setOpening(next);
+    }
+
+    function holdUnsaved(event: Event) {
+      tab.save();
+      if (tab.saved !== "all") event.preventDefault();
+    }
+
+    addEventListener("popstate", followAddress, { signal });
+    addEventListener("storage", ({ key, newValue }) => key && !newValue && tab.reclaim(key), { signal });
+    addEventListener("beforeunload", holdUnsaved, { signal });
+    // A phone may end a hidden page without a word.
+    document.addEventListener("visibilitychange", () => tab.save(), { signal });
+    return () => listening.abort();
+  }, [tab]);
+
   return {
-    linkNotice: opening.notice,
-    dismissLinkNotice: () => setOpening({ ...opening, notice: undefined }),
-    storageNotice: STORAGE_NOTICES[saved],
-    hasWorkSetAside: earlier !== undefined,
-    discard,
-    restore() {
-      discard();
-      editor.replace(completed(earlier!), "Restored your work");
+    tab,
+    opening,
+    dismiss: () => setOpening(undefined),
+    open(next) {
+      tab.leave();
+      history.pushState({ key: next.key }, "");
+      show(next);
+      editor.say("Opened the saved work");
     },
   };
 }
-
-const worse = (one: Saved, other: Saved): Saved => (one === "all" || other === "nothing" ? other : one);

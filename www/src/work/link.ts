@@ -1,5 +1,5 @@
 // The share link: `#v1=` and the work's JSON, deflated, in base64url. Later releases must still read it.
-import { parseWork, type StoredWork, type Work } from "./work.js";
+import { parseWork, withoutRequests, type StoredWork, type Work } from "./work.js";
 
 const VERSION = 1;
 const LONGEST_FRAGMENT = 16_000;
@@ -38,7 +38,7 @@ export async function writeLink(work: Work): Promise<{ fragment: string; hasRequ
     const fragment = await encode(work);
     if (fragment.length <= LONGEST_FRAGMENT) return { fragment, hasRequests: true };
   }
-  return { fragment: await encode({ ...work, requests: undefined }), hasRequests: false };
+  return { fragment: await encode(withoutRequests(work)), hasRequests: false };
 }
 
 /** The link's work, or a sentence that says why it cannot be opened. */

@@ -1,45 +1,58 @@
-// Which work the page shows: this tab's, a link's, the saved one or the examples.
+// Which work the page shows: this tab's, a link's, the latest saved one or the examples.
 import { examples } from "./examples.js";
 import { readLink } from "./link.js";
-import { loadSetAside, loadWork, setAside } from "./storage.js";
-import { isSameWork, type StoredWork, type Work } from "./work.js";
+import {
+  adoptFirstRelease,
+  firstReleaseWork,
+  loadWork,
+  savedKeys,
+  tabKey,
+  type SavedWork,
+} from "./storage.js";
+import { completed, type Work } from "./work.js";
 
 export interface Opening {
   work: Work;
-  notice?: string;
-  /** The address holds a link that did not open, and keeps it until the work changes. */
-  isLinkBroken?: boolean;
+  /** Its place in the saved list. A link and the examples have none until they are edited. */
+  key?: string;
+  /** Why the link in the address did not open. */
+  error?: string;
+  link?: "whole" | "valves";
 }
 
-/** Marks a history entry whose fragment the page wrote. The tab's saved work is never older than that. */
-export const OWN_ADDRESS = "valvegate";
-
-export const completed = (work: StoredWork): Work => ({ requests: "", ...work });
-
-/** Sets the saved work aside, unless it is this work. */
-export function makeWayFor(work: Work): void {
-  const saved = loadWork("localStorage");
-  if (saved && !isSameWork(completed(saved), work)) setAside(saved);
+/** What the page keeps in each entry of the tab's history. */
+export interface AddressState {
+  key?: string;
 }
 
-/** Opens the link in the address in place of `own`, which stays if the link is broken. */
-export async function openLink(own: Work): Promise<Opening> {
-  const linked = await readLink(location.hash);
-  if (typeof linked === "string") {
-    return { work: own, notice: `${linked} Your own work is untouched.`, isLinkBroken: true };
+export const openSaved = ({ key, work }: SavedWork): Opening => ({ key, work: completed(work) });
+
+function openKey(key: unknown): Opening | undefined {
+  const saved = typeof key === "string" ? loadWork(key) : undefined;
+  return saved && openSaved(saved);
+}
+
+function openLatest(): Opening {
+  for (const key of savedKeys()) {
+    const opening = openKey(key);
+    if (opening) return opening;
   }
-  const work = { requests: own.requests, ...linked };
-  makeWayFor(work);
-  if (linked.requests !== undefined) return { work };
-  return { work, notice: "This link holds valves only, because its log was too long to share." };
+  const first = firstReleaseWork();
+  return { work: first ? completed(first) : examples };
+}
+
+/** The work that this entry of the history stands for. For a broken link, it is the latest one. */
+export async function openAddress(): Promise<Opening> {
+  const saved = openKey((history.state as AddressState | null)?.key);
+  if (saved || !location.hash) return saved ?? openLatest();
+  const linked = await readLink(location.hash);
+  if (typeof linked === "string") return { ...openLatest(), error: linked };
+  return { work: completed(linked), link: linked.requests === undefined ? "valves" : "whole" };
 }
 
 export async function openWork(): Promise<Opening> {
+  adoptFirstRelease();
   const [visit] = performance.getEntriesByType("navigation") as PerformanceNavigationTiming[];
-  // A reload that begins just as the address is rewritten loses the mark.
-  const isSameTab = history.state === OWN_ADDRESS || visit?.type === "reload";
-  const inTab = isSameTab && loadWork("sessionStorage");
-  if (inTab) return { work: completed(inTab) };
-  const own = completed(loadWork("localStorage") ?? loadSetAside()[0] ?? examples);
-  return location.hash ? openLink(own) : { work: own };
+  // The address follows the work only after a pause, so it may be a few keys behind.
+  return (visit?.type === "reload" && openKey(tabKey())) || openAddress();
 }

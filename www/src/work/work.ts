@@ -26,8 +26,6 @@ export function parseWork(value: unknown): StoredWork {
   return requests === undefined ? work : { ...work, requests: withPlainLineEnds(requests) };
 }
 
-const settingsOf = ({ valves, workspace, home }: StoredWork): string =>
-  JSON.stringify([Object.entries(valves).toSorted(), workspace, home]);
+export const completed = (work: StoredWork): Work => ({ requests: "", ...work });
 
-export const isSameWork = (one: StoredWork, other: StoredWork): boolean =>
-  one.requests === other.requests && settingsOf(one) === settingsOf(other);
+export const withoutRequests = (work: Work): StoredWork => ({ ...work, requests: undefined });
