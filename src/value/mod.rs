@@ -25,6 +25,11 @@ pub fn is_number(text: &str) -> bool {
         .all(|digit| digit.is_ascii_digit() || digit == hole::NUMBER)
 }
 
+/// Whether git could take the text for an object's hash.
+pub fn is_hash(text: &str) -> bool {
+    text.len() >= 4 && text.bytes().all(|byte| byte.is_ascii_hexdigit())
+}
+
 /// What is known of a value that is one of these two.
 pub fn join<'a>(left: &'a str, right: &'a str) -> &'a str {
     let is_whole_number = |text: &str| !text.is_empty() && is_number(text);

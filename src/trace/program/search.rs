@@ -54,6 +54,11 @@ pub fn ripgrep_filter<'a>(
     let arena = around.arena;
     let mut rules = around.list();
     for &(text, ignores_case) in globs {
+        // Each is read as a line of `.gitignore`, which may be blank or a comment.
+        let text = if text.ends_with("\\ ") { text } else { text.trim_end() };
+        if text.is_empty() || text.starts_with('#') {
+            continue;
+        }
         let (glob, is_included) = text.strip_prefix('!').map_or((text, true), |rest| (rest, false));
         let (glob, needs_folder) = glob.strip_suffix('/').map_or((glob, false), |rest| (rest, true));
         let is_anchored = glob.has(b'/');
@@ -372,10 +377,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 }
             } else if one.role == Role::Revision && !self.is_pathspec(one) {
                 has_revision = true;
-                hashes.extend(
-                    Some(one.value.typed)
-                        .filter(|_| text.len() >= 4 && text.bytes().all(|byte| byte.is_ascii_hexdigit())),
-                );
+                hashes.extend(Some(one.value.typed).filter(|_| value::is_hash(text)));
             } else if let Some((spec, is_from_top)) = pathspec(text) {
                 has_sure_pathspec |= !one.value.may_vanish();
                 for &directory in directories {

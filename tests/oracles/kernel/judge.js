@@ -58,7 +58,7 @@ function* writtenFiles({ run, changes, reported, policy, command, runsProject })
     // Deleting a folder takes its files along, and making one makes its parents.
     const withFolders = gone.includes(path) ? gone.filter((folder) => isUnder(path, folder)) : [path];
     // A file that is copied or linked to a folder keeps its name there.
-    if (/(cp|ln|mv|install)/.test(command) && command.includes(basename(path)))
+    if (/\b(cp|ln|mv|install)\b/.test(command) && command.includes(basename(path)))
       withFolders.push(dirname(path));
     const isReported = (action) =>
       withFolders.some((one) => covers(action, one)) || isUnder(action.target ?? "", path);
