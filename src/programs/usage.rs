@@ -105,7 +105,8 @@ impl<'a> Call<'a> {
         let mode = row.modes().find(|(triggers, _)| has_options && selects(triggers));
         // A hash may name a file, which `git show` prints whatever its options say.
         let has_hash = || call.operands().any(|one| crate::value::is_hash(one.value.text));
-        let may_print_file = |mode: &Row| row.walk == Walk::GitHistory && mode.walk != row.walk && row.last.is_none();
+        let may_print_file =
+            |mode: &Row| row.walk == Walk::GitHistory && mode.walk != row.walk && row.last.is_none();
         let mode = mode.filter(|(_, mode)| !(may_print_file(mode) && has_hash()));
         // An option that the row lacks may be one of the many that make git show a patch.
         let shows_patch =

@@ -134,9 +134,7 @@ fn of_run(run: &Run, around: &Surroundings) -> Option<(Level, &'static str)> {
         () if run.approval.written_out.is_some() => "an option or a variable makes it run other code",
         () if any(&|call| call.has(Role::Acts)) => NOT_ROUTINE,
         () if layer.words.iter().skip(1).any(|word| is_outside(word.text)) => NOT_ROUTINE,
-        () if has_risk(Risk::Publishes) => {
-            return Some((Level::Unusual, "it pushes, publishes or changes a remote system"));
-        }
+        () if has_risk(Risk::Publishes) => "it pushes, publishes or changes a remote system",
         () if is_only_unknown => return Some((Level::Unusual, NOT_ROUTINE)),
         () => NOT_ROUTINE,
     };

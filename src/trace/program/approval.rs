@@ -15,7 +15,7 @@ const COMPUTED: &str = "is only known at run time";
 const NOT_ROUTINE: &str = "is not routine";
 const OUTWARD: &str = "seems to deploy, publish, release or migrate";
 const OUTSIDE: &str = "is outside the project";
-const INLINE: &str = "is inline code; put it in a file of the project and run that";
+const INLINE: &str = "runs inline code; put it in a file of the project and run that";
 
 struct Assessment<'a, 's> {
     approval: Approval<'a>,
@@ -52,6 +52,18 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
         assessment.refuse(name, "would run outside the project");
     }
     assessment.approval
+}
+
+/// Why a row that no switch approves is not routine, if the table says.
+fn fault_of(call: &Call) -> Option<&'static str> {
+    Some(match call.row.risk {
+        Risk::Deletes => "destroys data or discards work",
+        Risk::Elevates => "changes the machine",
+        Risk::Downloads => "installs or downloads code",
+        Risk::Publishes => "changes a remote system",
+        _ if call.row.language == Language::General && call.has(Role::Code) => INLINE,
+        _ => return None,
+    })
 }
 
 fn is_in_folder_of_programs(path: &str) -> bool {
@@ -109,7 +121,10 @@ impl<'a> Assessment<'a, '_> {
 
     fn call(&mut self, call: &Call<'a>) {
         if call.rest().is_none_or(|rest| rest.role != Role::Subcommand) {
-            self.raise(call.row.tier);
+            match fault_of(call).filter(|_| call.row.tier == Tier::Pattern) {
+                Some(text) => self.refuse("", text),
+                None => self.raise(call.row.tier),
+            }
         }
         if let Some(word) = call.unknown_option {
             self.refuse(word.text, UNKNOWN_OPTION);
@@ -138,7 +153,7 @@ impl<'a> Assessment<'a, '_> {
             Role::Acts | Role::Destroys => self.refuse(word, NOT_ROUTINE),
             Role::Coding => self.raise(Tier::Coding),
             Role::Task => self.task(text),
-            Role::Code if call.row.language == Language::General => self.refuse(one.written, INLINE),
+            Role::Code if call.row.language == Language::General => self.refuse("", INLINE),
             Role::RunsInput if call.row.language == Language::General => self.refuse("", INLINE),
             // After `--`, PHP runs its input.
             Role::ProgramFile
