@@ -62,7 +62,7 @@ fn needs_disk(action: &Action, outcome: Outcome) -> bool {
             let takes_contents = match file.extent {
                 Extent::Itself => file.access == Access::Remove && !path::has_extension(file.path),
                 Extent::Copy { is_recursive, .. } => is_recursive,
-                Extent::Walk(_) | Extent::Patch { .. } | Extent::Archive { .. } => true,
+                Extent::Walk(_) | Extent::Patch { .. } | Extent::Archive { .. } | Extent::Filled => true,
             };
             takes_contents || file.finder.is_some() || hole::has(file.path, hole::is_glob)
         }
