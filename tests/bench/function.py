@@ -1,4 +1,4 @@
-"""Times the exported function with no server around it. Reads its source and commands as JSON."""
+"""Times the exported function with no server around it. Reads its source, commands and workspace as JSON."""
 
 import asyncio
 import json
@@ -8,8 +8,7 @@ import time
 import types
 
 given = json.load(sys.stdin)
-workspace = os.path.abspath("copilot_workspace/user/chat")
-os.makedirs(workspace)
+workspace = given["workspace"]
 
 
 class Clock:
