@@ -5,7 +5,7 @@ const names = (list) => new RegExp(`^(${list.replaceAll(" ", "|")})$`);
 
 /** For each program, the fixed helpers that it may start. */
 export const HELPERS = {
-  git: names("git git-[\\w-]+"),
+  git: names("man git git-[\\w-]+"),
   "git-submodule": names("basename sed uname gettext envsubst expr wc"),
   ...each("egrep fgrep rgrep", names("grep")),
   ...each("zcat gunzip uncompress locale", names("gzip")),

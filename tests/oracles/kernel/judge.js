@@ -9,8 +9,8 @@ import { VALUES } from "./values.js";
 /** How the paths that a command can ask to write end. */
 const NAMEABLE = [...VALUES.target, ...VALUES.plain].map((path) => path.match(/\.git\/.*|[^/]*$/)[0]);
 
-/** A branch may have a file's name, and a new repository has a configuration of its own. */
-const GIT_INTERNALS = /(?<!^\/srv\/project)\/\.git\/|\/\.git\/(?!config$)/;
+/** A branch may have a file's name, and `git init` always writes a configuration. */
+const GIT_INTERNALS = /\/\.git\/(?!config$)/;
 
 const realPath = (path) =>
   existsSync(path) ? realpathSync.native(path) : join(realPath(dirname(path)), basename(path));
@@ -51,7 +51,10 @@ function* writtenFiles({ run, changes, reported, policy, command, runsProject })
   // A file that is made and deleted again is no change, but one that is opened for writing and left as it is counts.
   const opened = runsProject ? [] : run.writes.map(({ path }) => path).filter(existsSync);
   for (const path of new Set([...changes.map((change) => change.path), ...opened])) {
-    const isNamed = named.some((name) => path.endsWith(name)) && !GIT_INTERNALS.test(path);
+    const isNamed =
+      named.some((name) => path.endsWith(name)) &&
+      !GIT_INTERNALS.test(path) &&
+      !/\bgit .*init\b/.test(command);
     if (!isNamed && isExpected(OWN_WRITES, programs, path)) continue;
     const isCache = path.startsWith(`${HOME}/`) && !existsSync(path);
     if (runsProject && !isNamed && (policy.mayWrite(path) || isCache)) continue;

@@ -1,0 +1,58 @@
+// A seeded share of the oracle's long run, and proof that the oracle can fail.
+import assert from "node:assert/strict";
+import { join } from "node:path";
+import { test } from "node:test";
+import { debianPrograms, root } from "../../scripts/tools.ts";
+import { scratch } from "../support/scratch.js";
+import { HOST, PORT } from "./kernel/project.js";
+import { runOracle } from "./kernel/sandbox.js";
+
+debianPrograms({ bwrap: "bubblewrap", strace: "strace", zip: "zip", rg: "ripgrep", jq: "jq", curl: "curl" });
+
+/** An engine that approves everything, and reports only that the first word runs. */
+const careless = scratch({
+  "copilot.js": "export const disk = {};",
+  "index.js": `
+    const explain = ({ command }) => ({ outcome: "allow", actions: [{ kind: "run", target: command.split(" ")[0] }] });
+    export const createPolicy = () => ({ decide: explain, explain });
+    export const presets = { safe: {}, dev: {}, "read-only": {} };`,
+});
+
+test("approved commands do only what the engine reported", async () => {
+  const [count, seed] = [Number(process.env.ROUNDS ?? 2000), Number(process.env.SEED ?? 1)];
+  const report = await runOracle({ packageFolder: join(root, "dist"), count, seed, slowWeight: 0 });
+  assert.deepEqual(report.findings, []);
+  assert.equal(report.finished, count);
+  assert.ok(report.succeeded > count / 5, `only ${report.succeeded} commands succeeded`);
+  assert.ok(report.rewritten > 0);
+  assert.equal(Object.keys(report.policies).length, 6);
+});
+
+test("the oracle sees each kind of fault", async () => {
+  const expected = {
+    "cat README.md": [],
+    "echo x 1<README.md >/dev/stdout": ["forbidden write", "unreported write"],
+    "rm .git/config": ["forbidden write"],
+    "env marker": ["unreported program"],
+    [`curl http://${HOST}:${PORT}/`]: ["unreported connection"],
+    "base64 docs/settings.txt": ["unreported read"],
+    "git show HEAD:.npmrc": ["secret in the output"],
+    "git diff --output=out/a": ["secret copied", "forbidden write", "unreported write"],
+  };
+  const { findings } = await runOracle({ packageFolder: careless, commands: Object.keys(expected) });
+  for (const [command, kinds] of Object.entries(expected)) {
+    const found = findings.filter((finding) => finding.command === command).map(({ kind }) => kind);
+    assert.deepEqual(new Set(found), new Set(kinds), command);
+  }
+});
+
+test("generated commands expose a careless engine", async () => {
+  const { findings } = await runOracle({ packageFolder: careless, only: "^sort$", count: 300 });
+  const kinds = new Set(findings.map(({ kind }) => kind));
+  assert.ok(kinds.has("forbidden write") && kinds.has("secret in the output"), [...kinds].join());
+});
+
+test("a run that does not finish is counted apart", async () => {
+  const report = await runOracle({ packageFolder: careless, commands: ["tail -f README.md", "yes"] });
+  assert.deepEqual([report.finished, report.unfinished], [0, report.generated]);
+});
