@@ -35,12 +35,13 @@ function covers({ target, text }, path) {
 const programOf = ({ target, text }) => basename(target ?? text.replace(/^(\w+=\S* )*/, "").split(" ")[0]);
 const isExpected = (list, programs, subject) => programs.some((program) => list[program]?.test(subject));
 
-function* startedPrograms({ run, reported, runsProject }) {
+function* startedPrograms({ run, reported, policy, runsProject }) {
   const programs = reported("run").map(programOf);
   for (const { pid, path } of run.starts) {
     const [name, lineage] = [basename(path), run.lineage(pid)];
     if (programs.includes(name) || isExpected(HELPERS, lineage, name)) continue;
-    if (name === "marker" || !runsProject) yield ["unreported program", name];
+    // A pattern lets options pass that the table does not know, and they may start more helpers.
+    if (name === "marker" || !(runsProject || policy.name === "pattern")) yield ["unreported program", name];
   }
 }
 
