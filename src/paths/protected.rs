@@ -29,7 +29,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // What a shell or a login starts
     ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
     ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".envrc", ".config/fish/", ".config/autostart/",
-    ".config/systemd/", "Library/LaunchAgents/", "/etc/profile", "/etc/profile.d/", "/etc/bash.bashrc", "/etc/zsh/",
+    ".config/systemd/", ".local/bin/", "Library/LaunchAgents/", "/etc/profile", "/etc/profile.d/", "/etc/bash.bashrc", "/etc/zsh/",
     "/etc/environment", "/etc/ld.so.preload", "/etc/cron*/", "/etc/sudoers*/", "/etc/systemd/", "/var/spool/cron/",
 ]));
 

@@ -39,6 +39,8 @@ pub struct Call<'a> {
     pub is_rest_unsure: bool,
     /// Where a `--` ends the options.
     pub separator: Option<usize>,
+    /// The last option that has files edited in place.
+    pub in_place: Option<&'a Use<'a>>,
     /// One bit for each role that is used.
     roles: [u64; 2],
 }
@@ -149,6 +151,7 @@ impl<'a> Parser<'a> {
             unknown_option: None,
             is_rest_unsure: false,
             separator: None,
+            in_place: None,
             roles: [0; 2],
         };
         let room = arguments.len().min(16);
@@ -176,6 +179,9 @@ impl<'a> Parser<'a> {
             *bits |= 1 << (one.role as u32 % 64);
         }
         self.has_code_option |= !one.is_operand() && matches!(one.role, Role::Code | Role::CodeFile);
+        if one.role == Role::InPlace {
+            self.call.in_place = Some(self.uses.bump().alloc(one));
+        }
         self.uses.push(one);
     }
 
@@ -483,7 +489,7 @@ impl<'a> Parser<'a> {
         let is_suffix = |word: &Argument| {
             word.text.is_empty() || word.text.starts_with('.') && !word.text.contains(['/', '*'])
         };
-        let next = self.uses.iter().rfind(|one| one.role == Role::InPlace).map(|one| one.end);
+        let next = self.call.in_place.map(|one| one.end);
         next.and_then(|next| self.call.arguments.get(next)).is_some_and(is_suffix)
             && self.first_operand == next
     }

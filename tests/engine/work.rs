@@ -18,6 +18,7 @@ const WITHOUT_BUDGET: Bounds = Bounds { factor: 6.0, floor: 0, ceiling: 1_000_00
 #[rustfmt::skip]
 const COMMANDS: &[&str] = &[
     "awk '{« »}'", "awk '«(a)/»'", "awk '«print »'", "sed '«s/a/b/;»'", "sed '«w a№\n»'", "jq '«.a|»'",
+    "sed -i.bak s/a/b/ «a№ »", "sed «-i »s/a/b/ «a »",
     "«a№=1; »ls", "«export a№=1; »«ls; »", "«a№=1; »«echo $a№; »", "«f№() { ls; }; »«f№; »", "«a+=b; »echo $a",
     "«cd a; »ls", "«cd a№ || ls; »", "«exec 3<a№; »«ls >/dev/stdout; »", "cat «3<a№ »«/dev/fd/3 »", "«ls > a№; »«cat a№; »",
     "cat «<<a »\n«a\n»", "cat <<«a»\n«a\n»", "echo «\\\n»a", "echo «$((a) ) »", "set -- «a »; «shift; »", "a=(«b »); «ls; »",

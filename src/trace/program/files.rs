@@ -92,7 +92,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let file = FileUse { writer, ..FileUse::new("", Access::Write) };
         let text = if word.text.is_empty() && word.typed.is_empty() { "." } else { word.text };
         self.operand(&word.with_text(text), typed, file)?;
-        let suffix = self.call.with_role(Role::InPlace).next_back().filter(|_| writer.is_none());
+        let suffix = self.call.in_place.filter(|_| writer.is_none());
         match suffix.map_or("", |one| one.value.text) {
             "" => Ok(()),
             // With these, the suffix can name any other file.
