@@ -445,6 +445,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     fn is_pathspec(&self, one: &Use<'a>) -> bool {
         let text = one.value.text;
         let exists = |directory: &&str| match self.around.disk {
+            // Inside `.git`, `HEAD` is a revision though a file has that name.
+            _ if directory.split('/').any(|name| name == ".git") => false,
             Some(disk) => disk
                 .resolve(path::absolute(directory, text, self.around.arena))
                 .is_some_and(|found| found.kind != FileKind::Missing),
