@@ -226,8 +226,8 @@ test("playground serves the page on loopback and nothing else", async (t) => {
   const server = spawn(process.execPath, [cli, "playground", "--port", "0"]);
   t.after(() => server.kill());
   const [url] = String(await once(server.stdout, "data")).match(/http:\/\/127\.0\.0\.1:\d+\//);
-  const statuses = ["", "?a", "app.js", "valvegate.wasm", "cli.js", "..%2fpackage.json"].map(
+  const statuses = ["", "?a", "app.js", "valvegate.wasm", "function.txt", "cli.js", "..%2fpackage.json"].map(
     async (path) => (await fetch(url + path)).status,
   );
-  assert.deepEqual(await Promise.all(statuses), [200, 200, 200, 200, 404, 404]);
+  assert.deepEqual(await Promise.all(statuses), [200, 200, 200, 200, 200, 404, 404]);
 });

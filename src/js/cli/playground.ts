@@ -12,6 +12,7 @@ const FILES = {
   "style.css": "text/css; charset=utf-8",
   "app.js": "text/javascript; charset=utf-8",
   "valvegate.wasm": "application/wasm",
+  "function.txt": "text/plain; charset=utf-8",
 };
 
 function pageServer(): Server {
