@@ -12,16 +12,32 @@ from .server import Json
 
 log = logging.getLogger("valvegate")
 
-PIPE_ARGUMENTS = ("__user__", "__event_call__", "__event_emitter__", "__task__")
+PIPE_ARGUMENTS = (
+    "__user__",
+    "__event_call__",
+    "__event_emitter__",
+    "__task__",
+    "__session_id__",
+    "__chat_id__",
+)
 
 # A page has one dialog, and a second question would take the place of the one that the user is reading.
-_dialogs: "weakref.WeakValueDictionary[str, asyncio.Lock]" = weakref.WeakValueDictionary()
+_dialogs: "weakref.WeakValueDictionary[tuple[str, str, str], asyncio.Lock]" = weakref.WeakValueDictionary()
 
 
-def as_code(text: str) -> str:
-    """Markdown that shows the text as it is."""
+def as_code(text: str, gap: str = "\n") -> str:
+    """Markdown that shows the text as it is: a block, or a part of a line if the gap is a space."""
     fence = "`" * max(3, 1 + max(map(len, re.findall("`+", text)), default=0))
-    return f"{fence}\n{text}\n{fence}"
+    return f"{fence}{gap}{text}{gap}{fence}"
+
+
+class RefusedError(Exception):
+    """The agent may not start. The plugin shows the message in the chat as Markdown, and `line` is plain text."""
+
+    def __init__(self, cause: object) -> None:
+        start, text = "valvegate refuses to start the agent: ", " ".join(str(cause).splitlines())
+        super().__init__(start + as_code(text, " "))
+        self.line = start + text
 
 
 class Chat:
@@ -35,9 +51,11 @@ class Chat:
                 if name in frame.f_code.co_varnames + frame.f_code.co_freevars and not found.get(name):
                     found[name] = frame.f_locals.get(name)
             frame = frame.f_back
-        user, self._call, self._emit, task = map(found.get, PIPE_ARGUMENTS)
+        user, self._call, self._emit, task, socket_id, chat_id = map(found.get, PIPE_ARGUMENTS)
         user = user if isinstance(user, dict) else {}
         self.user_id: str = user.get("id", "")
+        # A question that was left open in another chat, or before a reload, must not hold this one back.
+        self._page = (self.user_id, str(socket_id), str(chat_id))
         self.facts: Json = {
             "userId": self.user_id,
             "user": user.get("email") or self.user_id,
@@ -69,7 +87,7 @@ class Chat:
             "data": {"title": "Allow the agent to do this?", "message": message},
         }
         try:
-            async with asyncio.timeout(seconds), _dialogs.setdefault(self.user_id, asyncio.Lock()):
+            async with asyncio.timeout(seconds), _dialogs.setdefault(self._page, asyncio.Lock()):
                 answer: Any = await self._call(question)
         except Exception:
             return None

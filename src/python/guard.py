@@ -10,7 +10,7 @@ from collections.abc import Awaitable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
-from .chat import Chat, log
+from .chat import Chat, RefusedError, log
 from .engine import Policy, SystemDisk
 from .sdk import (
     Invocation,
@@ -24,7 +24,7 @@ from .sdk import (
     sdk_facts,
     set_environment,
 )
-from .server import Json, RefusedError, active_functions, claim, data_folder, owner_of, stored_valves
+from .server import Json, active_functions, claim, data_folder, owner_of, stored_valves
 from .session import GuardedSession, Turn
 from .workers import Worker, Workers
 
@@ -195,8 +195,8 @@ class Guard:
 
 async def _refusal(chat: Chat, error: Exception) -> RefusedError:
     refusal = RefusedError(error)
-    log.error("%s", refusal)
-    await chat.show(str(refusal))
+    log.error("%s", refusal.line)
+    await chat.show(refusal.line)
     return refusal
 
 

@@ -13,13 +13,6 @@ from typing import Any
 Json = dict[str, Any]
 
 
-class RefusedError(Exception):
-    """The agent may not start. The plugin shows the message in the chat."""
-
-    def __init__(self, cause: object) -> None:
-        super().__init__(f"valvegate refuses to start the agent: {cause}")
-
-
 def server_value(module: str, name: str) -> Any:
     return getattr(importlib.import_module(f"open_webui.{module}"), name)
 
