@@ -66,7 +66,6 @@ export async function playground(commands) {
   return {
     "ms from key to paint, with 10,000 requests": rows((times) => times),
     "ms of that which the page itself computes": rows(({ cpu }) => cpu),
-    "ms of the page's CPU time for that": rows(({ cpu }) => cpu),
     "ms until all of them are counted again": rows(({ totals }) => totals),
   };
 }
