@@ -1,7 +1,9 @@
 """Runs valvegate.wasm under wasmtime. It holds no rules, and src/wasm.rs is the other side."""
 
 import copy
+import ctypes
 import errno
+import importlib
 import json
 import os
 import stat
@@ -19,6 +21,7 @@ KINDS: tuple[FileKind, ...] = ("missing", "file", "directory", "link", "other", 
 
 # Policies take turns in this many slots, so none needs freeing and memory stays flat.
 SLOTS = 128
+MOST_NUMBERS = 4
 
 
 class CallError(Exception):
@@ -81,16 +84,34 @@ def _lossy(name: str) -> bytes:
     return name.encode(errors="surrogateescape").decode(errors="replace").encode()
 
 
+def _check(error: Any, trap: Any) -> None:
+    if error or trap:
+        import wasmtime
+
+        raise wasmtime.WasmtimeError._from_ptr(error) if error else wasmtime.Trap._from_ptr(trap)
+
+
 class _Instance:
-    """One instance of the module, with the disk's imports."""
+    """One instance of the module, with the disk's imports.
+
+    Calls both ways use the unchecked functions of wasmtime's C API. Its Python wrapper looks up the types for
+    each call, which takes longer than a decision does.
+
+    INVARIANT: every export and import used here takes at most `MOST_NUMBERS` of type i32, and returns one.
+    """
 
     def __init__(self, runtime: "wasmtime.Engine", module: "wasmtime.Module") -> None:
         import wasmtime
 
+        self._api = importlib.import_module("wasmtime._ffi")
         self._store = wasmtime.Store(runtime)
         self._disk: Disk = SystemDisk()
+        self._disk_error: BaseException | None = None
+        # wasmtime does not keep them alive.
+        self._callbacks: list[object] = []
         self._exports = self._link(runtime, module).instantiate(self._store, module).exports(self._store)
         self._memory = cast("wasmtime.Memory", self._exports["memory"])
+        self._bytes = memoryview(b"")
         self._answer_place = self._run("answer_place")
         self._input = self._input_bytes = 0
         self.owners: dict[int, object] = {}
@@ -107,17 +128,48 @@ class _Instance:
         linker = wasmtime.Linker(runtime)
         for wanted in module.imports:
             if wanted.module == "disk" and wanted.name and isinstance(wanted.type, wasmtime.FuncType):
-                linker.define_func("disk", wanted.name, wanted.type, calls[wanted.name])
+                self._define(linker, wanted.name.encode(), wanted.type, calls[wanted.name])
         # The other imports serve only the calls with JavaScript's values.
         linker.define_unknown_imports_as_traps(module)
         return linker
 
+    def _define(
+        self, linker: "wasmtime.Linker", name: bytes, kind: "wasmtime.FuncType", answer: Callable[..., int]
+    ) -> None:
+        places = range(len(kind.params))
+
+        def callback(_data: object, _caller: object, values: Any, _count: int) -> int:
+            try:
+                values[0].i32 = answer(*[values[place].i32 for place in places])
+            except BaseException as error:
+                # No exception can pass through the engine. `call` raises it, and drops the engine's answer.
+                self._disk_error, values[0].i32 = error, 0
+            return 0
+
+        native = self._api.wasmtime_func_unchecked_callback_t(callback)
+        self._callbacks.append(native)
+        no_finalizer = ctypes.CFUNCTYPE(None, ctypes.c_void_p)()
+        define = self._api.wasmtime_linker_define_func_unchecked
+        _check(
+            define(linker.ptr(), b"disk", 4, name, len(name), kind.ptr(), native, None, no_finalizer), None
+        )
+
     def _run(self, name: str, *numbers: int) -> int:
-        return cast(int, cast("wasmtime.Func", self._exports[name])(self._store, *numbers)) & 0xFFFFFFFF
+        api, function = self._api, cast("wasmtime.Func", self._exports[name])
+        values, trap = (api.wasmtime_val_raw_t * MOST_NUMBERS)(), ctypes.POINTER(api.wasm_trap_t)()
+        for place, number in enumerate(numbers):
+            values[place].i32 = number
+        error = api.wasmtime_func_call_unchecked(
+            self._store._context(), function._func, values, MOST_NUMBERS, trap
+        )
+        _check(error, trap)
+        return cast(int, values[0].i32) & 0xFFFFFFFF
 
     def _view(self, address: int, size: int) -> memoryview:
-        """It holds until the engine next runs."""
-        return memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")[address : address + size]
+        """It holds until the engine next runs. The memory moves only when it grows."""
+        if len(self._bytes) != self._memory.data_len(self._store):
+            self._bytes = memoryview(self._memory.get_buffer_ptr(self._store)).cast("B")
+        return self._bytes[address : address + size]
 
     def _text(self, address: int, size: int) -> str:
         return str(self._view(address & 0xFFFFFFFF, size), "utf-8")
@@ -146,6 +198,8 @@ class _Instance:
         self._view(self._input, len(message))[:] = message
         self._disk = disk or self._disk
         is_answered = self._run("call", slot, int(disk is not None), len(message) - len(body), len(body))
+        if self._disk_error:
+            raise self._disk_error
         answer = self._text(*struct.unpack("<II", self._view(self._answer_place, 8)))
         if not is_answered:
             raise CallError(answer)

@@ -35,7 +35,7 @@ class Worker:
     def __init__(self, engine: Engine) -> None:
         self.engine = engine
         self._thread = ThreadPoolExecutor(1, "valvegate")
-        # wasmtime's table of callbacks is not safe for threads, so each instance is made now.
+        # The instance is made now, so that a wasmtime that cannot run it fails before any session starts.
         engine.call("printable", "")
 
     def run(self, work: Callable[..., Result], *args: Any) -> "asyncio.Future[Result]":

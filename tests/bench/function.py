@@ -56,6 +56,8 @@ def open_session(module, function, worker):
         "data": os.path.abspath("data"),
         "log": os.path.abspath("log.jsonl"),
         "homes": [os.path.abspath(".copilot")],
+        "skills": [],
+        "mcpServers": [],
         "sdk": {"version": "1.0.28", "isPython": True},
     }
     settings = policy.call("openWebUISession", facts, module.SystemDisk())["settings"]
@@ -79,7 +81,8 @@ async def decide(module, function, worker):
     for _ in range(3):
         disk.seconds, step.seconds, start = 0, 0, time.process_time()
         for use in uses:
-            await session.on_pre_tool_use(use, {})
+            reply = await session.on_pre_tool_use(use, {})
+            assert not reply or reply.get("permissionDecisionReason") != module.FAILED
         whole = time.process_time() - start
         rounds.append((whole, whole - disk.seconds, step.seconds - disk.seconds))
     names = (

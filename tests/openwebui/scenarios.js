@@ -17,8 +17,8 @@ const create = (path, text = "text") => ["create", { path, file_text: text }];
 const inline = (name) => bash(`node -e "require('fs').writeFileSync('${name}', '')"`);
 const has = (chat, name) => existsSync(join(chat.workspace, name));
 
-/** `more` adds tests that need the function in place. */
-export function testFunction(version, more = () => {}) {
+/** `inBrowser` goes through the server's own interface. */
+export function testFunction(version, inBrowser) {
   let site, server, admin, user, other;
   const setValves = (valves) => server.setValves("valvegate", valves);
   const toggle = (id) => server.post(`functions/id/${id}/toggle`, {}, server.token);
@@ -349,7 +349,8 @@ export function testFunction(version, more = () => {}) {
     assert.ok(has(chat, "unguarded"));
   });
 
-  more(() => site);
+  if (inBrowser)
+    scenario("an admin imports it in Chromium, and answers a question", (t) => inBrowser(site, t));
 
   scenario("the first message after a restart is guarded", async () => {
     await server.restart();
