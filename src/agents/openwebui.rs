@@ -114,6 +114,9 @@ pub fn session(policy: &Policy, disk: &dyn Disk, facts: &Value) -> Result<Value,
     let (workspace, is_admin) = (text(facts, "directory"), facts.field("role") == "admin");
     if text(facts, "userId").is_empty() {
         return Err("the pipe that starts the agent takes no `__user__`, so its user is unknown".into());
+    } else if text(facts, "sessionId").contains(['/', '\\']) {
+        // The plugin makes paths from it, which could lead to another session's files.
+        return Err("the chat's id holds a slash".into());
     } else if workspace.ends_with(WORKSPACES) {
         return Err("the session's folder holds every user's workspace".into());
     }

@@ -23,7 +23,7 @@ fn a_user_gets_only_their_own_conversations() {
         ("local:a", "", "ann_local-a", false),
         ("default", "", "ann_default", false),
         ("bob_default", "ann", "ann_bob-default", false),
-        ("../old", "", "ann_---old", false),
+        ("..", "", "ann_--", false),
     ] {
         let answer = call("openWebUISession", json!({}), json!({ "sessionId": id, "owner": owner }));
         assert_eq!((&answer["settings"]["sessionId"], &answer["claims"]), (&json!(given), &json!(claims)));

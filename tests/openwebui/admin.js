@@ -48,18 +48,19 @@ export async function importAndAnswer({ server, model, records }, t) {
     method: "DELETE",
     headers: { authorization: `Bearer ${server.token}` },
   });
+  // A title's prompt quotes the message, and would use up the model's script.
+  const ui = { showChangelog: false, title: { auto: false }, autoTags: false, autoFollowUps: false };
+  await server.post("users/user/settings/update", { ui }, server.token);
   const browser = await launcher.launch({ executablePath: chromium() });
   t.after(() => browser.close());
   const page = await browser.newPage({ viewport: { width: 1100, height: 720 } });
-  page.setDefaultTimeout(120_000);
-  globalThis.page = page;
+  page.setDefaultTimeout(200_000);
   await page.addInitScript((token) => localStorage.setItem("token", token), server.token);
   await page.goto(`${server.url}/admin/functions`);
-  await page.getByRole("button", { name: "Okay, Let's Go!" }).click();
   await importFunction(page);
   await setValve(page, "Permissions Shell Deny Pattern", "^git push");
 
-  const prompt = "Push my work, then make a release folder.";
+  const prompt = "Push my changes, then make a folder for the release.";
   const commands = ["git push origin main", `python3 -c "import os; os.mkdir('release')"`];
   const { told } = model.script(
     commands.map((command) => ["bash", { command, description: "Run a command" }]),

@@ -49,6 +49,8 @@ export function testFunction(version, inBrowser) {
     sandboxPrograms();
     await setValves({ GUARD_SANDBOX: true });
     const chat = await user.chat();
+    assert.match((await chat.play([])).reply, /valvegate refuses to start the agent: .*URL_ALLOW_HOSTS/);
+    await setValves({ GUARD_SANDBOX: true, PERMISSIONS_URL_DENY_HOSTS: "*" });
     const secret = write(join(site.data, "uploads/letter.txt"), SERVER_SECRET);
     write(join(chat.workspace, "look.sh"), `cat ${secret}; echo looked`);
     const { told, reply } = await chat.play([bash("bash look.sh")]);
@@ -132,7 +134,7 @@ export function testFunction(version, inBrowser) {
     const grep = (path) => ["grep", { pattern: "API_KEY", path, output_mode: "content" }];
     const aide = site.model.script([grep(notes), bash("cat .env")]);
     const task = ["task", { name: "aide", description: "Aid", agent_type: "task", prompt: aide.prompt }];
-    const { told } = await chat.play([task, ["write_bash", { shellId: "a", input: "ls", delay: 1 }]]);
+    const { told } = await chat.play([task, ["write_bash", { shellId: "a", input: "ls{enter}", delay: 1 }]]);
     assert.match(aide.told[0], /in notes/);
     assert.match(aide.told[1], /PERMISSIONS_ALLOW_SECRETS/);
     assert.match(told[1], /does not exist/);
@@ -191,6 +193,7 @@ export function testFunction(version, inBrowser) {
     await user.call(tell);
     assert.doesNotMatch((await other.call([bash("pwd")])).told.whole, /private-word|^$/);
     assert.match((await user.call([])).told.whole, /private-word/);
+    assert.match((await (await other.chat("local:/../a")).play([])).reply, /holds a slash/);
     await (await user.chat("local:same")).play(tell);
     assert.doesNotMatch((await (await other.chat("local:same")).play([])).told.whole, /private-word|^$/);
   });

@@ -41,6 +41,11 @@ impl Sdk {
         self.dialect != Some(Dialect::Legacy) && self.is_at_least(first) != Some(false)
     }
 
+    /// The runtime of the Python SDK fails every command if the sandbox's host rules hold a range of addresses.
+    pub fn takes_address_ranges(&self) -> bool {
+        !self.is_python || self.is_at_least([1, 0, 34]) != Some(false)
+    }
+
     /// `runtime` is known once a hook has run.
     pub fn dialect(&self, runtime: Option<Runtime>) -> Dialect {
         let is_current = match runtime {

@@ -22,7 +22,13 @@ pub fn obstacle(
 ) -> Option<String> {
     if !sdk.has_sandbox() {
         let version = sdk.version.as_deref().unwrap_or("before 0.3.0");
-        return Some(format!("the Copilot SDK {version} has no sandbox: install 1.0.34 or later"));
+        let first = if sdk.is_python { "1.0.28" } else { "1.0.34" };
+        return Some(format!("the Copilot SDK {version} has no sandbox: install {first} or later"));
+    }
+    if !sdk.takes_address_ranges() && network::rules(policy).to_string().contains('/') {
+        let cause = "this SDK's sandbox cannot block private addresses: list hosts in PERMISSIONS_URL_ALLOW_HOSTS, \
+            or take the network away with PERMISSIONS_URL_DENY_HOSTS=*";
+        return Some(cause.into());
     }
     let has_network = network::is_open(policy);
     let missing: Vec<&str> = LINUX_PROGRAMS
