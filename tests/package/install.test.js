@@ -91,6 +91,7 @@ test("it ships only what users need, with one small engine", () => {
     files.filter((name) => read(name).includes(root) || read(name).includes(`${homedir()}/.`)),
     [],
   );
+  // This ceiling is just above today's size, and only keeps the download from growing unnoticed.
   assert.ok(
     gzipSync(read("dist/valvegate.wasm")).length + gzipSync(read("dist/browser.js")).length <= 720_000,
   );
