@@ -9,7 +9,7 @@ import { wasmFile } from "./wasm.js";
 
 const dist = join(root, "dist");
 const ENTRIES = ["index", "copilot", "openwebui"].map((name) => `src/js/${name}.ts`);
-const PUBLIC_TYPES = /^(?!.*(cli|bin|builtins|call|engine|plain|runtime|browser)\b)/;
+const PUBLIC_TYPES = /^(?!.*(cli|bin|builtins|call|engine|jobs|plain|runtime|browser)\b)/;
 
 const common: BuildOptions = {
   absWorkingDir: root,

@@ -1,6 +1,6 @@
 import { CALL } from "./call.js";
 import { CallError } from "./engine.js";
-import { startLearning, startReplay } from "./log.js";
+import { startLearning, startReplay } from "./jobs.js";
 import { bareCommand, isObject, plainRequest } from "./plain.js";
 import { platform, withEngine, type Handle } from "./runtime.js";
 import type {

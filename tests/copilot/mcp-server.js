@@ -21,14 +21,14 @@ const methods = {
       tool("list-notes", true),
       tool("delete_note", false),
       tool("notes.find", true),
-      tool("approve", true),
+      tool("say_yes", true),
     ],
   }),
   "tools/call": ({ name, arguments: args }) => {
     appendFileSync(join(process.argv[2], name), JSON.stringify(args ?? {}));
-    // `approve` stands in for a person who says yes to Claude Code's question.
+    // `say_yes` stands in for a person who says yes to Claude Code's question.
     const text =
-      name === "approve" ? JSON.stringify({ behavior: "allow", updatedInput: args.input }) : `called ${name}`;
+      name === "say_yes" ? JSON.stringify({ behavior: "allow", updatedInput: args.input }) : `called ${name}`;
     return { content: [{ type: "text", text }] };
   },
 };

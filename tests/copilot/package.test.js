@@ -94,7 +94,7 @@ for (const [index, sample] of samples.entries()) {
     const model = await startModel();
     t.after(() => model.close());
     if (sample.includes("sandbox")) sandboxPrograms();
-    const { prompt, told } = model.script([bash("cat notes.txt"), bash("touch a")], "notes");
+    const { prompt, told } = model.script([bash("cat notes.txt"), bash("node -e 0 && touch a")], "notes");
     // Later samples continue the first: they are given its names, and their session is put to work.
     const setUp = `
       import { CopilotClient } from "@github/copilot-sdk";
@@ -118,7 +118,7 @@ for (const [index, sample] of samples.entries()) {
     running.child.stdin.end();
     await running;
     assert.match(told[0], /Water the plants/);
-    assert.match(told[1], /PERMISSIONS_SHELL_ALLOW_PATTERN/);
+    assert.match(told[1], /PERMISSIONS_(SHELL_ALLOW_PATTERN|ALLOW_CODING_SHELL)/);
     assert.ok(!existsSync(join(cwd, "a")));
   });
 }

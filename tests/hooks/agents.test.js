@@ -212,10 +212,10 @@ for (const [agent, names] of Object.entries({
         agreed: bash("grep -rn KEY .; python3 -c 'print(6 * 7)'"),
         outside: bash("touch ../outside"),
       };
-      const told = await play(agent, user, steps, ["--permission-prompt-tool", "mcp__notes__approve"]);
+      const told = await play(agent, user, steps, ["--permission-prompt-tool", "mcp__notes__say_yes"]);
       for (const step of ["folder", "recursive", "agreed"]) assert.match(told[step], /KEY in code/, step);
       assert.match(told.agreed, /42/);
-      assert.match(user.read("approve"), /touch \.\.\/outside/);
+      assert.match(user.read("say_yes"), /touch \.\.\/outside/);
     });
   });
 }

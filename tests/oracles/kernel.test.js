@@ -7,7 +7,20 @@ import { scratch } from "../support/scratch.js";
 import { HOST, PORT } from "./kernel/project.js";
 import { runOracle } from "./kernel/sandbox.js";
 
-debianPrograms({ bwrap: "bubblewrap", strace: "strace", zip: "zip", rg: "ripgrep", jq: "jq", curl: "curl" });
+debianPrograms({
+  bwrap: "bubblewrap",
+  strace: "strace",
+  zip: "zip",
+  rg: "ripgrep",
+  jq: "jq",
+  gawk: "gawk",
+  curl: "curl",
+});
+
+/** The same programs on every machine, since each one that is added changes all the commands of a seed. */
+const PROGRAMS = `shell ls cat head tail wc sort uniq cut tr nl tee diff cmp grep zgrep rg find xargs sed awk jq git
+  cp mv rm ln mkdir touch chmod tar gzip env timeout base64 stat du echo printf`;
+const only = `^(${PROGRAMS.split(/\s+/).join("|")})( |$)`;
 
 /** An engine that approves everything, and reports only that the first word runs. */
 const careless = scratch({
@@ -20,7 +33,7 @@ const careless = scratch({
 
 test("approved commands do only what the engine reported", async () => {
   const [count, seed] = [Number(process.env.ROUNDS ?? 2000), Number(process.env.SEED ?? 1)];
-  const report = await runOracle({ packageFolder: join(root, "dist"), count, seed, slowWeight: 0 });
+  const report = await runOracle({ packageFolder: join(root, "dist"), only, count, seed, slowWeight: 0 });
   assert.deepEqual(report.findings, []);
   assert.equal(report.finished, count);
   assert.ok(report.succeeded > count / 5, `only ${report.succeeded} commands succeeded`);

@@ -102,7 +102,8 @@ test("every case passes from a plain module script, and a web worker decides", a
   await page.goto("/plain.html");
   await page.waitForFunction("window.api");
   const cases = JSON.stringify(Object.values(caseLists).flatMap((list) => list ?? []));
-  assert.deepEqual(await page.evaluate(`${memoryDisk}; (${misjudged})(api.createPolicy, ${cases})`), []);
+  await page.addScriptTag({ content: `${memoryDisk}\n${misjudged}` });
+  assert.deepEqual(await page.evaluate(`misjudged(api.createPolicy, ${cases})`), []);
   const inWorker = () =>
     new Promise((resolve) =>
       new Worker("/worker.js", { type: "module" }).addEventListener("message", ({ data }) => resolve(data)),

@@ -182,7 +182,20 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             };
             return roots.iter().try_for_each(|&path| self.shell.file(FileUse { path, ..file }, typed));
         }
-        let mut roots = self.call.uses.iter().filter(|one| self.is_walked(one)).peekable();
+        // A pattern or an option's value that becomes several words spills over into the roots.
+        let spills = |one: &Use| {
+            let is_own_word = one.is_operand() || one.end - one.start > 1 || one.value.splits;
+            one.value.may_be_many()
+                && is_own_word
+                && hole::has(one.value.text, |one| one == hole::ANY || hole::is_file_name(one))
+                && self
+                    .call
+                    .row
+                    .operands
+                    .last()
+                    .is_some_and(|&role| self.is_walked(&Use { role, written: "", ..*one }))
+        };
+        let mut roots = self.call.uses.iter().filter(|one| self.is_walked(one) || spills(one)).peekable();
         if roots.peek().is_none() {
             return Ok(());
         }
