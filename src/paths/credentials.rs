@@ -80,6 +80,12 @@ pub fn is_variable(name: &str) -> bool {
     name.len() > 2 && lists(VARIABLES) && !lists(HARMLESS_VARIABLES)
 }
 
+/// Whether the variable holds the path of a credential.
+pub fn is_path_variable(name: &str) -> bool {
+    "KUBECONFIG HISTFILE NETRC PGPASSFILE".lists(name)
+        || name.strip_suffix("_FILE").or(name.strip_suffix("_PATH")).is_some_and(is_variable)
+}
+
 pub fn is_path(name: Name, layout: &Layout) -> bool {
     let path = name.components;
     let Some(found) = FILES.find(name) else {

@@ -58,9 +58,10 @@ impl<'a> Interpreter<'a, '_, '_> {
                 let next = rest.trim_start();
                 let is_only_set = next.starts_with('=') && !next.starts_with("==");
                 let is_constant = word.starts_with(|c: char| c.is_ascii_digit()) || is_number(word);
+                let value = || if next.starts_with('[') { self.element(word) } else { self.lookup(word) };
                 if is_constant && (rest.is_empty() || !word.is_empty()) {
                     continue;
-                } else if !is_name(word) || !is_only_set && !is_number(self.lookup(word)) {
+                } else if !is_name(word) || !is_only_set && !is_number(value()) {
                     return self.sink.hidden(typed, EVALUATES);
                 } else if may_assign {
                     assigned.push((word, is_only_set));
@@ -110,7 +111,14 @@ impl<'a> Interpreter<'a, '_, '_> {
                 at.checked_sub(distance).and_then(|at| words.get(at)).map_or("", |word: &Word| word.typed)
             };
             let is_quoted = word.typed.starts_with("\"$") && !word.typed.contains('@');
+            // Where the test does not end after the word, bash's error message quotes it.
+            let is_last = match words.get(at + 1..).unwrap_or_default() {
+                [] => true,
+                [_] => before(at) == "[",
+                [joint, next, ..] => matches!(joint.typed, "-a" | "-o") && next.typed.starts_with(['-', '!']),
+            };
             if is_quoted
+                && is_last
                 && matches!(before(1), "-n" | "-z")
                 && (at == 2 || matches!(before(2), "!" | "-a" | "-o"))
             {

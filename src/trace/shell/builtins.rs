@@ -223,7 +223,10 @@ impl<'a> Interpreter<'a, '_, '_> {
                     }
                     Some(self.lookup(name))
                 }
-                rest => rest.strip_prefix('=').or(rest.starts_with("+=").then_some(hole::text::ANY)),
+                rest if rest.starts_with("+=") => {
+                    self.reveal(name, word.typed).map(|()| Some(hole::text::ANY))?
+                }
+                rest => rest.strip_prefix('='),
             };
             // Given to an array, a value in parentheses is expanded again.
             let is_literal_array = word.typed.after(name.len()).starts_with("=(");

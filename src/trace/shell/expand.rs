@@ -35,6 +35,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             let earlier = fields.done.len();
             self.word_parts(parts, fields)?;
             fields.end_field();
+            fields.add_unsplit(earlier);
             // A stray `$` can keep bash from splitting the word.
             let is_unsure = fields.done.len() > earlier + 1
                 && parts.iter().any(|part| matches!(part, Part::Unquoted("$")));
@@ -86,6 +87,9 @@ impl<'a> Interpreter<'a, '_, '_> {
                 fields.push_quoted(match user {
                     "" => self.lookup("HOME"),
                     "+" => self.lookup("PWD"),
+                    "-" => self.lookup("OLDPWD"),
+                    // A number picks a folder from the directory stack.
+                    _ if value::is_number(user.trim_start_matches('+')) => hole::text::ANY,
                     _ if user.starts_with(':') || user.contains(['*', '?', '[']) => hole::text::ANY,
                     _ => hole::text::INHERITED,
                 });

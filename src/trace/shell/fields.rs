@@ -67,6 +67,17 @@ impl<'a> Fields<'a> {
         }
     }
 
+    /// A list of numbers may hold only one. The fields from `start` on are then one word, as in `/proc/$(pgrep a)/environ`.
+    pub fn add_unsplit(&mut self, start: usize) {
+        let Some(fields @ [first, .., last]) = self.done.get(start..) else { return };
+        if first.text.ends_with(hole::NUMBER) && !hole::is_alone(first.text) && !hole::is_alone(last.text) {
+            let rests = fields.iter().skip(1).map(|field| field.text.trim_start_matches(hole::NUMBER));
+            let whole = first
+                .with_text(self.arena.alloc_str(&rests.fold(first.text.to_owned(), |all, rest| all + rest)));
+            self.done.insert(start + 1, whole);
+        }
+    }
+
     pub fn take_text(&mut self) -> &'a str {
         let text = std::mem::replace(&mut self.text, ArenaString::new_in(self.arena)).into_bump_str();
         if text.is_ascii() || !text.contains(BRACKET) {

@@ -46,6 +46,19 @@ fn descriptor<'a>(components: &[&'a str]) -> Option<&'a str> {
     }
 }
 
+/// What is left of a path if a variable is unset or a program prints nothing, as in `$none/etc/shadow`.
+fn without_empty_folders(file: &FileUse) -> Option<String> {
+    let (folders, name) = file.path.rsplit_once('/').filter(|_| hole::within(file.path))?;
+    let is_plain_read = file.access == Access::Read && matches!(file.extent, Extent::Itself);
+    let may_be_empty = |(at, folder): (usize, &str)| match folder {
+        hole::text::INHERITED => is_plain_read,
+        hole::text::WORD | hole::text::NUMBER => at == 0 && (is_plain_read || file.access.writes()),
+        _ => false,
+    };
+    let left = folders.split('/').enumerate().map(|one| if may_be_empty(one) { "" } else { one.1 });
+    Some(left.chain([name]).collect::<Vec<_>>().join("/")).filter(|path| path != file.path)
+}
+
 impl Files<'_> {
     /// Grows when a loop's next round could see something new.
     pub fn vagueness(&self) -> usize {
@@ -58,6 +71,9 @@ impl Files<'_> {
 
 impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn use_file(&mut self, file: FileUse<'a>, typed: &'a str) -> Traced {
+        if let Some(path) = without_empty_folders(&file) {
+            self.use_file(FileUse { path: self.around.concat(&[&path]), glob: None, ..file }, typed)?;
+        }
         let directories = if file.path.starts_with('/') { &[""] } else { file.directories };
         let is_special = |start: &&str| {
             start.starts_with("/dev") || start.starts_with("/proc") || hole::has(start, hole::is_found)

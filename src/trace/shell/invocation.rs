@@ -45,6 +45,11 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
             for assignment in assignments {
                 let value = self.assigned_value(assignment)?;
                 self.set_variable(assignment.name, value, assignment.typed)?;
+                if assignment.typed.after(assignment.name.len()).starts_with("=(")
+                    && assignment.value.typed.ends_with(')')
+                {
+                    self.state.replaced_elements(assignment.name);
+                }
             }
             let files = self.redirects(redirects)?;
             return self.open_all(files);
@@ -160,10 +165,17 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
             self.execute(layers, index, layer, is_innermost && rest.is_empty())?;
         }
         files.map_or(Ok(()), |(files, directories)| self.open_in(files, directories))?;
+        // With a folder, a builtin's name is that of a program, which cannot change the shell.
+        let is_program_file = layers.last().is_some_and(|layer| layer.name().has(b'/'));
         match layers.last().and_then(|layer| layer.row().builtin) {
             Some(_)
-                if layers.iter().skip(invocation.inherited).filter(|layer| !layer.is_variable).count()
-                    == 1 =>
+                if !is_program_file
+                    && layers
+                        .iter()
+                        .skip(invocation.inherited)
+                        .filter(|layer| !layer.is_variable)
+                        .count()
+                        == 1 =>
             {
                 Ok(())
             }

@@ -20,6 +20,7 @@ use super::program::{Inner, Input, Script, Shell, Site};
 use super::{Sink, Surroundings, Traced};
 use crate::action::{FileUse, Finder, Layer};
 use crate::limits::{NESTING, TOO_DEEP};
+use crate::paths::credentials;
 use crate::request::ShellState;
 use crate::shell::Dialect;
 use crate::value::{Argument, hole};
@@ -152,7 +153,11 @@ impl<'a, 'r> Shell<'a, 'r> for Interpreter<'a, 'r, '_> {
     fn assign(&mut self, name: &'a str, value: &'a str, typed: &'a str) -> Traced {
         // A builtin that fails to start leaves the old value.
         let old = self.state.get(name).filter(|old| !old.may_be_inherited).map_or(value, |old| old.text);
-        self.set_variable(name, crate::value::join(old, value), typed)
+        let value = crate::value::join(old, value);
+        if !name.contains(char::is_lowercase) && credentials::is_variable(name) {
+            return self.maybe(|shell| shell.set_variable(name, value, typed));
+        }
+        self.set_variable(name, value, typed)
     }
 
     fn found(&mut self, finder: Finder<'a>, is_single: bool) -> &'a str {

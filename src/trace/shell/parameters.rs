@@ -27,8 +27,15 @@ impl<'a> Interpreter<'a, '_, '_> {
             (None, _) if name == "TMPDIR" && self.around.has_temp => self.around.temp,
             (None, [directory]) if name == "PWD" => directory,
             (None, _) if matches!(name, "PWD" | "OLDPWD") && self.state.moves > 0 => hole::text::ANY,
+            (None, _) if is_special && credentials::is_path_variable(name) => hole::text::ANY,
             (None, _) => hole::text::INHERITED,
         }
+    }
+
+    /// What is known of any one element of an array.
+    pub(super) fn element(&self, name: &str) -> &'a str {
+        let is_hidden = self.state.get(name).is_some_and(|value| value.may_hide_elements);
+        if is_hidden { hole::text::ANY } else { self.lookup(name) }
     }
 
     /// Reports a variable that may hold an inherited credential.
@@ -76,7 +83,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         if !matches!(parameter.operation, Operation::Length | Operation::Edit(Edit::Alternative, _)) {
             self.reveal(name, typed)?;
         }
-        let mut value = self.lookup(name);
+        let mut value = if parameter.subscript.is_some() { self.element(name) } else { self.lookup(name) };
         if let Some(subscript) = parameter.subscript {
             if !is_whole_array {
                 self.arithmetic(subscript, typed)?;
@@ -154,9 +161,12 @@ impl<'a> Interpreter<'a, '_, '_> {
         if let Some(subscript) = assignment.subscript {
             self.arithmetic(subscript, assignment.typed)?;
         }
+        if assignment.subscript.is_some() || assignment.appends {
+            self.reveal(assignment.name, assignment.typed)?;
+        }
         Ok(match (is_array, assignment.appends) {
             (false, true) => self.around.concat(&[old, value]),
-            // An array keeps its other elements, and a plain assignment to one changes only the first.
+            // An array keeps its other elements.
             _ if assignment.subscript.is_some() || assignment.appends => {
                 join(join(old, value), hole::text::NUMBER)
             }

@@ -125,7 +125,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             path.starts_with(device)
                 || is_composed && !path.base_name().has(b'.') && Glob::of_value(path).overlaps(&address())
         };
-        if path.is_empty() || path == path::PIPE && redirect.target.typed.ends_with(')') {
+        if path.is_empty() || path == path::PIPE && redirect.target.typed.starts_with(['<', '>']) {
             Ok(())
         } else if ["/dev/tcp/", "/dev/udp/"].iter().any(may_connect) {
             self.connection(path.strip_prefix("/dev/").map_or("", |rest| rest.after("tcp/".len())), typed)

@@ -19,6 +19,8 @@ pub struct Value<'a> {
     pub text: &'a str,
     /// The command may not have set it, so it may still hold what the shell inherited.
     pub may_be_inherited: bool,
+    /// Setting an array as a plain variable changes only its first element, so the others may be anything.
+    pub may_hide_elements: bool,
     /// Its place in the log.
     set_at: usize,
 }
@@ -57,7 +59,12 @@ impl<'a> State<'a> {
         let directories: &[&str] = match around.shell {
             None => arena.alloc([around.directory]),
             Some(shell) => {
-                let unknown = Value { text: hole::text::ANY, may_be_inherited: true, set_at: 0 };
+                let unknown = Value {
+                    text: hole::text::ANY,
+                    may_be_inherited: true,
+                    may_hide_elements: false,
+                    set_at: 0,
+                };
                 variables.extend(shell.variables.iter().map(|name| (name.as_str(), unknown)));
                 let known = arena.alloc_slice_fill_iter(
                     shell.directories.iter().map(|directory| value::from_input(directory, arena)),
@@ -104,8 +111,19 @@ impl<'a> State<'a> {
     }
 
     pub fn set(&mut self, name: &'a str, text: &'a str) {
-        let old = self.variables.insert(name, Value { text, may_be_inherited: false, set_at: self.now() });
+        let is_alike = |old: &str| old == text || value::is_number(old) && value::is_number(text);
+        let may_hide_elements =
+            self.get(name).is_some_and(|old| old.may_hide_elements || !is_alike(old.text));
+        let new = Value { text, may_be_inherited: false, may_hide_elements, set_at: self.now() };
+        let old = self.variables.insert(name, new);
         self.log.push(Change::Variable(name, old));
+    }
+
+    /// The value that was just set stands for all of the variable's elements.
+    pub fn replaced_elements(&mut self, name: &str) {
+        if let Some(value) = self.variables.get_mut(name) {
+            value.may_hide_elements = false;
+        }
     }
 
     pub fn enter(&mut self, directories: &'a [&'a str], may_fail: bool) {
@@ -146,6 +164,7 @@ impl<'a> State<'a> {
                             value::join(value.text, old.map_or(hole::text::INHERITED, |old| old.text));
                     }
                     value.may_be_inherited |= old.is_none_or(|old| old.may_be_inherited);
+                    value.may_hide_elements |= old.is_some_and(|old| old.may_hide_elements);
                     value.set_at = value.set_at.min(old.map_or(usize::MAX, |old| old.set_at));
                 }
                 Change::Directories { old, may_fail } if may_fail || at >= moment => {
@@ -163,7 +182,10 @@ impl<'a> State<'a> {
     pub fn vagueness(&self) -> usize {
         let directories =
             if self.directories == [SOMEWHERE] { MOST_DIRECTORIES + 1 } else { self.directories.len() };
-        self.variables.values().map(|one| 1 + value::vagueness(one.text)).sum::<usize>()
+        self.variables
+            .values()
+            .map(|one| 1 + value::vagueness(one.text) + usize::from(one.may_hide_elements))
+            .sum::<usize>()
             + directories
             + usize::from(self.is_unpredictable)
     }
