@@ -53,10 +53,12 @@ impl<'a> Interpreter<'a, '_, '_> {
             let mut rest = clause;
             while !rest.is_empty() {
                 rest = rest.trim_start_matches(|c| is_operator(c) || c == '[' || c == ']');
+                let operator = clause.before(clause.len() - rest.len()).trim_end();
+                let is_stepped = operator.ends_with("++") || operator.ends_with("--");
                 let word = rest.before(rest.find(|c| !is_part_of_word(c)).unwrap_or(rest.len()));
                 rest = rest.after(word.len());
                 let next = rest.trim_start();
-                let is_only_set = next.starts_with('=') && !next.starts_with("==");
+                let is_only_set = next.starts_with('=') && !next.starts_with("==") && !is_stepped;
                 let is_constant = word.starts_with(|c: char| c.is_ascii_digit()) || is_number(word);
                 let value = || if next.starts_with('[') { self.element(word) } else { self.lookup(word) };
                 if is_constant && (rest.is_empty() || !word.is_empty()) {

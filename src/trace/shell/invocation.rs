@@ -66,6 +66,12 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
             }
         }
         self.join(start)?;
+        // After `x=1 declare x=2`, bash puts the old value back.
+        let is_restored =
+            |one: &Assignment| one.name != "IFS" && arguments.iter().any(|word| word.text.contains(one.name));
+        if assignments.iter().any(is_restored) {
+            return self.maybe(|shell| shell.invoke(invocation, arguments));
+        }
         self.invoke(invocation, arguments)
     }
 

@@ -113,7 +113,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             Operation::Prompt => self.sink.hidden(typed, EVALUATES).map(|()| hole::text::ANY)?,
             Operation::Edit(edit, word) => {
                 let word = expand(word)?;
-                let edited = self.edited(value, edit, word);
+                let edited = self.edited(value, edit, word, typed);
                 if edited.is_none() || edit == Edit::Required {
                     self.state.may_skip_rest_of_line();
                 }
@@ -136,13 +136,13 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     /// The value after an edit, where that can be told. `word` starts with the edit's operator.
-    fn edited(&self, value: &'a str, edit: Edit, word: &'a str) -> Option<&'a str> {
+    fn edited(&self, value: &'a str, edit: Edit, word: &'a str, typed: &str) -> Option<&'a str> {
         let is_literal =
             |text: &str| !hole::within(text) && Glob::new(text).is_literal() && !text.contains('\\');
         let ends_known = !value.base_name().contains(hole::is_unbounded) && !value.contains(hole::WORD);
         match (edit, word.split_at_checked(1)?) {
             (Edit::Required, _) => Some(value),
-            (Edit::Other, ("#", "#*/")) if ends_known => Some(value.base_name()),
+            (Edit::Other, ("#", "#*/")) if ends_known && typed.ends_with("##*/}") => Some(value.base_name()),
             (Edit::Other, ("%", suffix)) if is_literal(suffix) && !suffix.starts_with('%') => {
                 value.strip_suffix(suffix)
             }

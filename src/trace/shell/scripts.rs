@@ -3,7 +3,7 @@
 use super::state::{ALL_PARAMETERS, TRACING};
 use super::{COMPUTED_SCRIPT, Interpreter};
 use crate::action::Origin;
-use crate::programs::{Builtin, Language};
+use crate::programs::{Builtin, Call, Language, Role};
 use crate::shell::{self, Dialect};
 use crate::trace::Traced;
 use crate::trace::program::{Relation, Script};
@@ -44,6 +44,12 @@ impl<'a> Interpreter<'a, '_, '_> {
         self.state.known_since = start;
         self.state.set(ALL_PARAMETERS, script.parameters.unwrap_or_default());
         self.state.set("0", script.zero.unwrap_or(hole::text::INHERITED));
+        // A wrapper such as `env -i` may have taken these away.
+        let may_unset =
+            |call: &Call| call.has(Role::EnvCommand) && call.uses.iter().any(|one| !one.is_operand());
+        if self.frame.wrappers.iter().flat_map(|layer| layer.calls).any(may_unset) {
+            ["HOME", "TMPDIR"].into_iter().for_each(|name| self.state.set(name, hole::text::ANY));
+        }
         // Its options may have it print each command.
         self.state.set(TRACING, "");
         self.frame.dialect =
