@@ -4,7 +4,7 @@ import type { RequestLike } from "./types.js";
 
 export type ValveName = keyof ValveValues;
 
-/** Values by name, as they were given. Only names with the prefix are ever kept. */
+/** Values by name. A key that may be meant as a valve is kept too, as a [`Stray`]. No other key ever is. */
 export type Valves = ValveValues & { [other: string]: unknown };
 
 /** A range of UTF-16 code units, as JavaScript counts them. */
@@ -202,6 +202,17 @@ export type Totals = {
 
 export type Suggestion = { valves: Valves; added: Array<Added>; leftOut: Array<LeftOut> };
 
-export type Added = { valve: ValveName; line: string; count: number };
+export type Added = {
+  valve: ValveName;
+  /** For a switch, it is `true`. */
+  line: string;
+  count: number;
+};
 
-export type LeftOut = { why: string; example: string; examples: Array<string>; count: number };
+export type LeftOut = {
+  why: string;
+  /** The first of the examples. */
+  example: string;
+  examples: Array<string>;
+  count: number;
+};

@@ -35,7 +35,8 @@ pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Sit
         Influence::Harmless => return Tier::Free,
         Influence::Evaluated => false,
         _ if interest == Interest::Ignores && !steers_shell(name, influence) => return Tier::Free,
-        Influence::Unknown => interest != Interest::Obeys,
+        // Make expands a variable's value, and may run a shell for it.
+        Influence::Unknown => interest != Interest::Obeys && !value.contains("$(") && !value.contains("${"),
         Influence::SearchPath => value.split(':').all(|folder| is_trusted_folder(folder, site)),
         Influence::Options(program) => are_routine_options(program, value, site),
         Influence::Output => true,
