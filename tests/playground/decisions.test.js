@@ -213,3 +213,17 @@ test("only a request that the documented handler would wrongly approve is tagged
   await seeOutcomes(page, ["deny", "allow", "allow"]);
   assert.deepEqual(await tagged(), []);
 });
+
+test("a row that asks gives the reply for an absent person only in its details", async (t) => {
+  const page = await visitWith(t, "git push", { PERMISSIONS_ASK_WHEN_UNMATCHED: true });
+  await seeOutcomes(page, ["ask"]);
+  assert.doesNotMatch(await rows(page).textContent(), /user-not-available/);
+  await page.getByRole("button", { name: "asks a person" }).click();
+  await seeText(rows(page), "user-not-available");
+});
+
+test("Suggest says so when it has nothing to add", async (t) => {
+  const page = await visitWith(t, "ls");
+  await button(page, "Suggest").click();
+  await seeText(page.getByRole("dialog"), "There is nothing to suggest");
+});

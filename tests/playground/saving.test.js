@@ -158,3 +158,59 @@ test("a full storage keeps the older work and the new valves, and the log once t
   await seeValue(denyPaths(other), "mine/");
   await seeSaved(other, ["id"]);
 });
+
+test("typing that is undone after a later step outlasts a reload", async (t) => {
+  const page = await returningVisitor(t);
+  await addressAfter(page, () => button(page, "safe").click());
+  await button(page, "Undo").click();
+  await button(page, "Undo").click();
+  await page.reload();
+  await openSaved(page, "echo mine");
+  await seeRequests(page, "echo mine");
+});
+
+test("what a paste over the whole box replaces outlasts a reload", async (t) => {
+  const page = await returningVisitor(t);
+  await page.context().grantPermissions(["clipboard-write"]);
+  await page.evaluate(() => navigator.clipboard.writeText("echo pasted"));
+  await requestsBox(page).press("ControlOrMeta+a");
+  await addressAfter(page, () => requestsBox(page).press("ControlOrMeta+v"));
+  await page.reload();
+  await seeSaved(page, ["echo pasted", "echo mine"]);
+});
+
+test("Back shows an edit that came just before a link", async (t) => {
+  const page = await returningVisitor(t);
+  await denyPaths(page).evaluate((field, link) => {
+    field.value = "mine/";
+    field.dispatchEvent(new Event("input", { bubbles: true }));
+    setTimeout(() => (location.hash = link));
+  }, LINK);
+  await seeRequests(page, "echo theirs");
+  await page.goBack();
+  await seeRequests(page, "echo mine");
+  await seeValue(denyPaths(page), "mine/");
+});
+
+test("a work that is not saved whole gives way to a link or a saved work only after a yes", async (t) => {
+  const page = await returningVisitor(t);
+  await page.evaluate(() => localStorage.setItem("filler", "x".repeat((5 << 20) - 30_000)));
+  await openLog(page, LONG_LOG);
+  await seeText(page, "too big for this browser's storage");
+  const answering = (answer, step) =>
+    Promise.all([page.waitForEvent("dialog").then((one) => one[answer]()), step()]);
+  const followLink = () => page.evaluate((link) => (location.hash = link), LINK);
+  await answering("dismiss", followLink);
+  await answering("dismiss", () => openSaved(page, "echo mine"));
+  await seeText(page, "1,000 requests");
+  await answering("accept", followLink);
+  await seeRequests(page, "echo theirs");
+});
+
+test("saved works that differ only in a valve can be told apart", async (t) => {
+  const page = await returningVisitor(t);
+  await denyPaths(page).fill("mine/");
+  await button(page, "safe").click();
+  await openSaved(page, 'DENY_PATHS: "mine/"');
+  await seeValue(denyPaths(page), "mine/");
+});

@@ -8,7 +8,8 @@ const STORAGE_NOTICES: Record<Saved, string | undefined> = {
   all: undefined,
   valves:
     "The requests are too big for this browser's storage, so only your valves are saved. To make room, delete something under Saved.",
-  nothing: "This browser's storage is full or blocked, so only the address keeps your work.",
+  nothing:
+    "This browser's storage is full or blocked, so only the address keeps your work, without a long log.",
 };
 
 function LinkNotice({ editor, keeper }: { editor: Editor; keeper: Keeper }) {

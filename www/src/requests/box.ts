@@ -1,6 +1,6 @@
 // The Requests box, which is a CodeMirror editor.
 import { history, historyKeymap, standardKeymap } from "@codemirror/commands";
-import { EditorState, type Extension } from "@codemirror/state";
+import { EditorState, type Extension, type Transaction } from "@codemirror/state";
 import { EditorView, highlightSpecialChars, keymap, lineNumbers, placeholder } from "@codemirror/view";
 import type { Span } from "valvegate";
 import { marks } from "./marks.js";
@@ -30,6 +30,7 @@ const theme = EditorView.theme({
 
 export interface BoxEvents {
   onType(text: string): void;
+  onPasteOverAll(text: string): void;
   onFile(file: File): void;
 }
 
@@ -57,9 +58,18 @@ function insertAtOnce({ inputType, data: insert }: InputEvent, view: EditorView)
   return true;
 }
 
-function listeners({ onType, onFile }: BoxEvents): Extension {
+function pastesOverAll(transaction: Transaction): boolean {
+  const { doc, selection } = transaction.startState;
+  const { from, to, empty } = selection.main;
+  return transaction.isUserEvent("input.paste") && !empty && to - from === doc.length;
+}
+
+function listeners({ onType, onPasteOverAll, onFile }: BoxEvents): Extension {
   return [
-    EditorView.updateListener.of(({ docChanged, state }) => docChanged && onType(state.doc.toString())),
+    EditorView.updateListener.of(({ docChanged, state, transactions }) => {
+      const report = transactions.some(pastesOverAll) ? onPasteOverAll : onType;
+      if (docChanged) report(state.doc.toString());
+    }),
     EditorView.domEventHandlers({
       drop({ dataTransfer }) {
         const file = dataTransfer?.files[0];

@@ -26,6 +26,11 @@ export function RequestsPane({ editor, policy, entries, view }: Props) {
     editor.type("requests", { requests: text });
   }
 
+  function onPasteOverAll(text: string) {
+    inBox.current = text;
+    editor.replace({ requests: text }, "Replaced the requests");
+  }
+
   async function onFile(file: File) {
     try {
       editor.replace({ requests: withPlainLineEnds(await readFile(file)) }, `Opened ${file.name}`);
@@ -36,7 +41,8 @@ export function RequestsPane({ editor, policy, entries, view }: Props) {
 
   useLayoutEffect(() => {
     view.current ??= createBox(host.current!);
-    if (inBox.current !== requests) view.current.setState(boxState(requests, { onType, onFile }));
+    if (inBox.current !== requests)
+      view.current.setState(boxState(requests, { onType, onPasteOverAll, onFile }));
     inBox.current = requests;
     view.current.dispatch({ effects: showDecisions.of({ entries, policy }) });
   }, [entries, policy]);

@@ -112,7 +112,7 @@ export function Row({ entry, policy, dialect, fix, applyFix, reveal }: Props) {
             onClick={() => setOpen(!isOpen)}
           >
             <span class="unseen">Details of the reply </span>
-            {reply.kind}
+            {outcome === "ask" ? "asks a person" : reply.kind}
             <Icon name="chevron" />
           </button>
         </div>

@@ -25,10 +25,12 @@ export function SuggestionForm({ editor, policy, entries, close }: Props) {
   return (
     <>
       <p class="help">
-        These changes would approve the routine work in the box. Read them before you apply them.
+        {added.length > 0
+          ? "These changes would approve the routine work in the box. Read them before you apply them."
+          : "There is nothing to suggest, since the valves refuse no routine work in the box."}
       </p>
       <div class="suggestion" tabIndex={0}>
-        <h3>{additions}</h3>
+        {added.length > 0 && <h3>{additions}</h3>}
         <ul>
           {added.map(({ valve, line, count }, index) => (
             <li key={index}>

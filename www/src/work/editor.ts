@@ -22,6 +22,8 @@ interface Shown {
 interface State extends Shown, Record<Way, Work[]> {
   /** Typing on in the same field makes one step. */
   lastField?: string;
+  /** The visitor has typed since the last branch, so Undo could drop the only copy. */
+  hasTyping?: boolean;
 }
 
 export interface Editor extends Shown {
@@ -40,14 +42,18 @@ const opened = (work: Work, batch: number): State => ({ work, batch, isBranch: f
 function changed(state: State, change: Partial<Work>, field?: string): State {
   const isSameStep = field !== undefined && field === state.lastField;
   const undo = isSameStep ? state.undo : [state.work, ...state.undo].slice(0, MOST_STEPS);
-  return { ...state, work: { ...state.work, ...change }, undo, redo: [], lastField: field, isBranch: false };
+  const work = { ...state.work, ...change };
+  const hasTyping = state.hasTyping || field !== undefined;
+  return { ...state, work, undo, redo: [], lastField: field, hasTyping, isBranch: false };
 }
 
 function replaced(state: State, change: Partial<Work>, text: string): State {
   const { valves, requests } = state.work;
   const hasRequests = change.requests !== undefined;
   const isBranch = hasRequests ? requests !== "" && requests !== examples.requests : !presetOf(valves);
-  return { ...changed(state, change), isBranch, batch: state.batch + Number(hasRequests), message: { text } };
+  const batch = state.batch + Number(hasRequests);
+  const hasTyping = state.hasTyping && !isBranch;
+  return { ...changed(state, change), isBranch, hasTyping, batch, message: { text } };
 }
 
 function travelled(state: State, way: Way): State {
@@ -55,8 +61,8 @@ function travelled(state: State, way: Way): State {
   if (!work) return state;
   const [back, text] = way === "undo" ? (["redo", "Undone"] as const) : (["undo", "Redone"] as const);
   const steps = { [way]: rest, [back]: [state.work, ...state[back]] };
-  const isBranch = state.lastField !== undefined;
-  return { ...state, ...steps, work, isBranch, lastField: undefined, message: { text } };
+  const isBranch = state.hasTyping ?? false;
+  return { ...state, ...steps, work, isBranch, hasTyping: false, lastField: undefined, message: { text } };
 }
 
 function fixed(state: State, fix: Fix): State {

@@ -4,6 +4,9 @@ import type { Editor } from "./editor.js";
 import { openAddress, type Opening } from "./open.js";
 import { Tab } from "./tab.js";
 
+const LOSS_QUESTION =
+  "The work on show is not saved whole, and opening another may lose it. Open the other anyway?";
+
 export interface Keeper {
   tab: Tab;
   /** How the work was opened, until the visitor dismisses the notice about that. */
@@ -24,6 +27,11 @@ export function useKeeper(editor: Editor, first: Opening): Keeper {
     editor.open(next.work);
   }
 
+  function mayLeave(): boolean {
+    tab.save();
+    return tab.saved === "all" || confirm(LOSS_QUESTION);
+  }
+
   useLayoutEffect(() => {
     if (editor.work !== tab.work) tab.edit(editor.work, editor.isBranch);
   }, [editor.work]);
@@ -35,6 +43,11 @@ export function useKeeper(editor: Editor, first: Opening): Keeper {
     async function followAddress() {
       // Enter in the address bar opens the same address again.
       if (!history.state && location.hash === tab.fragment) return tab.settle();
+      if (!mayLeave()) {
+        // The address has already moved, so the work gets a new entry after it.
+        history.pushState(null, "");
+        return tab.settle();
+      }
       tab.leave();
       const address = location.href;
       const next = await openAddress();
@@ -62,6 +75,7 @@ export function useKeeper(editor: Editor, first: Opening): Keeper {
     opening,
     dismiss: () => setOpening(undefined),
     open(next) {
+      if (!mayLeave()) return;
       tab.leave();
       history.pushState({ key: next.key }, "");
       show(next);

@@ -25,6 +25,18 @@ function summaryOf({ valves, requests }: StoredWork): string {
 const previewOf = ({ requests }: StoredWork): string =>
   printable(requests?.match(/^[^#\n].*/m)?.[0].slice(0, PREVIEW_LENGTH) ?? "");
 
+/** What tells two works with the same requests apart. The texts come first, since they differ most often. */
+function settingsOf({ valves, workspace, home }: StoredWork): string {
+  const settings = Object.entries({ ...(presetOf(valves) ? {} : valves), workspace, home })
+    .filter(([, value]) => value !== "")
+    .toSorted(([, one], [, other]) => Number(one === true) - Number(other === true))
+    .map(
+      ([name, value]) =>
+        name.replace(/^PERMISSIONS_/, "") + (value === true ? "" : `: ${JSON.stringify(value)}`),
+    );
+  return printable(settings.join(", ").slice(0, PREVIEW_LENGTH));
+}
+
 interface ItemProps {
   saved: SavedWork;
   isOpen: boolean;
@@ -40,6 +52,7 @@ function Item({ saved: { key, time, work }, isOpen, open, remove }: ItemProps) {
       <div id={key}>
         <b>{summaryOf(work)}</b>
         <span class="help">{time ? times.format(time) : "From release 0.1.0"}</span>
+        <span class="help settings">{settingsOf(work)}</span>
         <code>{previewOf(work)}</code>
       </div>
       {isOpen ? (

@@ -4,7 +4,7 @@ import { readLink } from "./link.js";
 import {
   adoptFirstRelease,
   firstReleaseWork,
-  loadWork,
+  followWork,
   savedKeys,
   tabKey,
   type SavedWork,
@@ -28,7 +28,7 @@ export interface AddressState {
 export const openSaved = ({ key, work }: SavedWork): Opening => ({ key, work: completed(work) });
 
 function openKey(key: unknown): Opening | undefined {
-  const saved = typeof key === "string" ? loadWork(key) : undefined;
+  const saved = typeof key === "string" ? followWork(key) : undefined;
   return saved && openSaved(saved);
 }
 

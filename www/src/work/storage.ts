@@ -1,7 +1,7 @@
 // The list of saved works. Each has a key of its own, so that no tab ever writes over another's.
 import { parseWork, type StoredWork } from "./work.js";
 
-/** The time of saving and a random number follow. */
+/** The time of saving follows, and then a random name that a work keeps from one version to the next. */
 const WORK_PREFIX = "valvegate.v2.work.";
 /** The key of the work that this tab shows, for a reload. */
 const TAB = "valvegate.v2.tab";
@@ -41,7 +41,10 @@ export const load = <T>(place: Place, key: string, parse: (value: unknown) => T)
 export const store = (place: Place, key: string, value: unknown): boolean =>
   write(place, key, JSON.stringify(value));
 
-const newKey = (time: number): string => `${WORK_PREFIX}${time}.${Math.random().toString(36).slice(2)}`;
+const nameOf = (key: string): string => key.slice(key.lastIndexOf(".") + 1);
+
+const newKey = (time: number, earlier?: string): string =>
+  `${WORK_PREFIX}${time}.${earlier ? nameOf(earlier) : Math.random().toString(36).slice(2)}`;
 
 const timeOf = (key: string): number => Number.parseInt(key.slice(WORK_PREFIX.length));
 
@@ -51,9 +54,15 @@ export const savedKeys = (): string[] =>
     .filter((key) => key.startsWith(WORK_PREFIX))
     .toSorted((one, other) => timeOf(other) - timeOf(one));
 
-export function loadWork(key: string): SavedWork | undefined {
+function loadWork(key: string): SavedWork | undefined {
   const work = load("localStorage", key, parseWork);
   return work && { key, work, time: timeOf(key) > 0 ? new Date(timeOf(key)) : undefined };
+}
+
+/** The version under this key, or else the latest one that has replaced it. */
+export function followWork(key: string): SavedWork | undefined {
+  const keys = savedKeys().filter((other) => nameOf(other) === nameOf(key));
+  return loadWork(keys.includes(key) ? key : (keys[0] ?? key));
 }
 
 export const savedWorks = (): SavedWork[] => savedKeys().flatMap((key) => loadWork(key) ?? []);
@@ -72,7 +81,7 @@ const jsonOf = ({ valves, requests, workspace, home }: StoredWork): string =>
  * since a big log would not fit twice, and come back if the work does not fit.
  */
 export function saveWork(work: StoredWork, earlier?: string): string | undefined {
-  const [key, json] = [newKey(Date.now()), jsonOf(work)];
+  const [key, json] = [newKey(Date.now(), earlier), jsonOf(work)];
   const replaced = savedKeys()
     .map((other) => [other, read("localStorage", other)] as const)
     .filter(([other, text]) => other === earlier || text === json);
