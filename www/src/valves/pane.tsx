@@ -53,7 +53,8 @@ function Presets({ editor }: { editor: Editor }) {
         ))}
       </div>
       <p class="help">
-        The <b>coding</b> preset stops mistakes. Only a sandbox stops a determined agent.
+        Each setting below is a <b>valve</b>. The <b>coding</b> preset stops mistakes. Only a sandbox stops a
+        determined agent.
       </p>
     </div>
   );
