@@ -13,6 +13,8 @@ debianPrograms({
   zip: "zip",
   rg: "ripgrep",
   jq: "jq",
+  fdfind: "fd-find",
+  rsync: "rsync",
   gawk: "gawk",
   curl: "curl",
 });
