@@ -46,7 +46,7 @@ export const engines = {
     const { PolicyEngine } = await load(peers, `${core}/policy/policy-engine.js`);
     const { buildArgsPatterns } = await load(peers, `${core}/policy/utils.js`);
     const { debugLogger } = await load(peers, `${core}/utils/debugLogger.js`);
-    debugLogger.debug = () => {};
+    debugLogger.debug = debugLogger.log = () => {};
     const toolName = "run_shell_command";
     const [source] = buildArgsPatterns(undefined, undefined, PATTERN.slice(1));
     const rules = [{ toolName, argsPattern: new RegExp(source), decision: "allow", priority: 1 }];

@@ -92,5 +92,5 @@ export async function startUp() {
   const [script, peers] = [fileURLToPath(new URL("first.js", import.meta.url)), installPeers()];
   const first = (_, name) => () => JSON.parse(timeProcess([process.execPath, script, name, peers]).stdout);
   const { clock, cpu } = await interleavedFigures(mapValues(engines, first), ROUNDS);
-  return { "ms from import to first decision": clock, "ms of CPU time for that": cpu };
+  return { "ms of CPU time from import to first decision": cpu, "ms by the clock for that": clock };
 }

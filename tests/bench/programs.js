@@ -35,7 +35,7 @@ export async function hook() {
     "an empty Node script": () => time([process.execPath, join(home, "empty.cjs")]),
   };
   const { clock, cpu } = await interleavedFigures(contenders, 25);
-  return { "ms for a hook, as a process": clock, "ms of CPU time for that process": cpu };
+  return { "ms of CPU time for a hook, as a process": cpu, "ms by the clock for that process": clock };
 }
 
 /** The least that a replay could do, and quicker than `readline`. */

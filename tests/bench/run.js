@@ -71,5 +71,5 @@ for (const name of names) {
   }
 }
 const isBesidePeer = ([title, rows]) =>
-  Object.keys(rows)[0].startsWith("valvegate") && !title.includes("CPU");
+  Object.keys(rows)[0].startsWith("valvegate") && !title.includes("clock");
 if (values.chart) writeFileSync(values.chart, chart(results.filter(isBesidePeer)));
