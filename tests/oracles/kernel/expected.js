@@ -6,6 +6,7 @@ const names = (list) => new RegExp(`^(${list.replaceAll(" ", "|")})$`);
 /** For each program, the fixed helpers that it may start. */
 export const HELPERS = {
   git: names("man git git-[\\w-]+"),
+  man: names("preconv tbl nroff groff troff grotty col locale"),
   "git-submodule": names("basename sed uname gettext envsubst expr wc"),
   ...each("egrep fgrep rgrep", names("grep")),
   ...each("zcat gunzip uncompress locale", names("gzip")),
