@@ -160,7 +160,7 @@ impl<'a> Inspector<'a> {
     /// A program that prints what a compressed file holds prints every file of a tar archive.
     pub(super) fn inflate(&self, one: Use<'a>) -> Verdict<'a> {
         let (arena, own) = (self.around.arena, self.single(one));
-        let is_archive = glob::lists("*.tar *.tar.* *.t?z *.tbz2", one.file.path.base_name());
+        let is_archive = glob::lists("*.tar *.tar.* *.t?z *.tbz2 *.zip", one.file.path.base_name());
         let Some(disk) = self.around.disk.filter(|_| is_archive) else { return own };
         let content = disk.read(path::absolute(one.directory, one.file.path, arena), ARCHIVE_BYTES);
         let Some(names) = content.and_then(|content| archive::names(&content)) else {

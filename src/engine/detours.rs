@@ -18,7 +18,7 @@ impl<'a> Inspector<'a> {
         let (FileUse { path: text, access, extent, .. }, arena) = (one.file, self.around.arena);
         let is_written = access == Access::Write && matches!(extent, Extent::Itself);
         let mut verdict = if is_written { self.own_glob(one) } else { Verdict::NOTHING_FOUND };
-        if !text.is_ascii() {
+        if self.around.disk.is_some() && !text.is_ascii() {
             verdict = verdict.or_stricter(self.spelled_links(one));
         }
         let is_odd = text.starts_with("/proc") || text.starts_with("/dev") || text.holds("/..");
@@ -65,8 +65,7 @@ impl<'a> Inspector<'a> {
         let may_spell = text.contains([hole::NUMBER, hole::WORD]) && !text.contains(hole::is_unbounded);
         let is_known_start = text.starts_with('/') || !hole::within(one.directory);
         let is_followed = !matches!(one.file.access, Access::Name | Access::Argument | Access::Mention);
-        // What `mktemp` names is new.
-        let is_new = text.holds(&["/tmp.", hole::text::WORD].concat());
+        let is_new = text.holds(path::TEMP_NAME);
         let Some(disk) = self.around.disk.filter(|_| may_spell && is_known_start && is_followed && !is_new)
         else {
             return Verdict::NOTHING_FOUND;

@@ -10,6 +10,8 @@ pub const SOMEWHERE: &str = "/\u{fdd0}";
 
 /// What a process substitution becomes: `/dev/fd/` and a [`hole::NUMBER`].
 pub const PIPE: &str = "/dev/fd/\u{fdd3}";
+/// What `mktemp` adds to its folder: a new name that ends in a [`hole::WORD`].
+pub const TEMP_NAME: &str = "/tmp.\u{fdd2}";
 
 /// Whether the component may stand for any number of others.
 pub fn is_unbounded(component: &str) -> bool {

@@ -46,16 +46,14 @@ impl<'a> Parser<'a> {
         let arena = self.operands.bump();
         let operands = std::mem::replace(&mut self.operands, Vec::new_in(arena));
         let is_last_given = row.last.is_some_and(|role| self.call.has(role));
-        let may_vanish = |(start, _): &&(usize, _)| arguments.get(*start).is_some_and(Argument::may_vanish);
-        let vanishing_last = row.last.map_or(0, |_| operands.iter().rev().take_while(may_vanish).count());
         let mut earlier_unsure = 0;
         for (position, &(start, unsure)) in operands.iter().enumerate() {
             let Some(&value) = arguments.get(start) else { continue };
             let may_be_value = unsure > std::mem::replace(&mut earlier_unsure, unsure);
             let operand =
                 Use { role: self.role_at(position), value, written: "", option: None, start, end: start + 1 };
-            // The operands after it may all be options' values, or come to nothing.
-            let later_unsure = operands.last().map_or(0, |last| last.1 - unsure) + vanishing_last;
+            // The operands after it may all be options' values.
+            let later_unsure = operands.last().map_or(0, |last| last.1 - unsure);
             let may_be_last = position > 0 && !is_last_given && position + later_unsure + 1 >= operands.len();
             let last = row.last.filter(|&role| may_be_last && role != Role::Text);
             if !self.by_words(operand) && (last.is_none() || position + 1 < operands.len()) {
@@ -82,6 +80,8 @@ impl<'a> Parser<'a> {
         }
         // A search whose list of files turns out empty takes the working directory.
         let widens = matches!(row.alone, Some(Role::Read | Role::Tree | Role::Secret));
+        let may_vanish =
+            |(start, _): &&(usize, _)| arguments.get(*start).is_some_and(|word| word.is_optional);
         let vanishing = if widens { operands.iter().filter(may_vanish).count() } else { 0 };
         self.alone(operands.len().saturating_sub(earlier_unsure + vanishing));
     }

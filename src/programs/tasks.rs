@@ -1,11 +1,11 @@
 //! What the name of a script or a target says about it.
 
+use crate::paths::glob;
 use crate::text::{Slices, Words};
 
-/// Names of work that reaches beyond the project, whatever else the name says.
+/// Names of work that reaches beyond the project, whatever else the name says, as those of [`is_deploy_or_publish`] do.
 static OUTWARD: Words = Words::new(
-    "deploy deploys redeploy undeploy deployment publish publishing unpublish push upload ship \
-    rollout provision destroy uninstall nuke",
+    "redeploy undeploy publishing unpublish push upload ship rollout provision destroy uninstall nuke",
 );
 /// Names of such work, unless the name also says that it only builds or checks.
 static USUALLY_OUTWARD: Words = Words::new(
@@ -20,6 +20,12 @@ static INWARD: Words = Words::new(
 /// Names that projects give their scripts, although a program has them too.
 const USUAL_SCRIPTS: &str =
     "test build watch fmt format check lint clean coverage serve type time compile bundle";
+
+const LOADED_FILES: &str = "*.py *.pth *.js *.[cm]js *.ts *.[jt]sx *.sh *.rb *.php *.go *.rs *.[ch] *.cc *.cpp *.cs \
+    *.java *.kt *.kts *.jar *.so *.mk *.cmake *.gradle *.toml *proj *file package.json composer.json pom.xml \
+    CMakeLists.txt";
+const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*-out-* --dest* --save* --write* --log*[Ff]ile \
+    --report*[Ff]ile --cache*[Dd]ir --build*[Dd]ir --target*[Dd]ir";
 
 pub fn is_usual_script(name: &str) -> bool {
     USUAL_SCRIPTS.lists(name)
@@ -44,16 +50,18 @@ pub fn is_outward(names: &str) -> bool {
     names.split(',').any(is_one_outward)
 }
 
+/// npm runs `predeploy` and `postpublish` around their scripts, and names such as `deployprod` are run together.
+fn is_deploy_or_publish(word: &str) -> bool {
+    let stem = word.strip_prefix("pre").or(word.strip_prefix("post")).unwrap_or(word);
+    stem.starts_with("deploy") && !stem.starts_with("deploye") || stem == "publish"
+}
+
 fn is_one_outward(name: &str) -> bool {
     let words = words(name);
-    // npm runs `predeploy` and `postpublish` around their scripts.
-    let stems = words
-        .split_ascii_whitespace()
-        .map(|word| word.strip_prefix("pre").or(word.strip_prefix("post")).unwrap_or(word));
     let says = |list: &Words| words.split_ascii_whitespace().any(|word| list.lists(word));
-    let is_run_together =
-        |stem: &str| stem.starts_with("deploy") && !stem.starts_with("deploye") || stem == "publish";
-    { stems }.any(is_run_together) || says(&OUTWARD) || says(&USUALLY_OUTWARD) && !says(&INWARD)
+    words.split_ascii_whitespace().any(is_deploy_or_publish)
+        || says(&OUTWARD)
+        || says(&USUALLY_OUTWARD) && !says(&INWARD)
 }
 
 /// The same for an argument of the project's own program, which may as well be a file or a test's name.
@@ -63,4 +71,14 @@ pub fn is_outward_verb(argument: &str) -> bool {
         "migration" | "migrations" | "deployment" | "sync" | "apply"
     );
     !argument.contains(['/', '.', '_', ' ', '=']) && !is_noun && is_outward(argument)
+}
+
+/// Whether a build, a test or a script may load a file of this name without being told to.
+pub fn may_be_loaded(name: &str) -> bool {
+    glob::lists(LOADED_FILES, name)
+}
+
+/// Whether an option of the project's own program seems to name a file that it writes.
+pub fn is_output_option(option: &str) -> bool {
+    option.starts_with('-') && glob::lists(OUTPUT_OPTIONS, option)
 }

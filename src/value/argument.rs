@@ -12,7 +12,7 @@ pub struct Argument<'a> {
     pub is_computed: bool,
     /// It holds an unquoted expansion, so it may become any number of unrelated words.
     pub splits: bool,
-    /// It may be no word at all although it is quoted or has known text, as an array or a glob may.
+    /// It may be no word at all, as the output of a program may.
     pub is_optional: bool,
 }
 
@@ -32,22 +32,6 @@ impl<'a> Argument<'a> {
 
     pub fn may_be_many(&self) -> bool {
         self.is_computed && (self.splits || self.text.contains(hole::is_glob))
-    }
-
-    /// Whether it may expand to no word at all. Any program may print nothing.
-    pub fn may_vanish(&self) -> bool {
-        let is_substitution = self.typed.starts_with(['$', '`']) && self.typed.ends_with([')', '`']);
-        let is_number = self.text == hole::text::NUMBER && self.typed.starts_with('$');
-        let is_sure = self.typed.starts_with("$((") && self.is_computed
-            || matches!(self.typed, "$$" | "$?" | "$#" | "$RANDOM");
-        self.is_optional
-            || !is_sure
-                && (is_substitution || is_number || self.splits && self.text.chars().all(hole::is_hole))
-    }
-
-    /// The same, for a word that is not known to hold something if its programs work.
-    pub fn may_be_missing(&self) -> bool {
-        self.is_optional || self.is_computed && self.text.chars().all(hole::is_hole) && self.may_vanish()
     }
 
     /// Whether its holes could make it, or a word that it splits into, an option.

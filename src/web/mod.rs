@@ -96,7 +96,9 @@ impl Target {
         let is_odd =
             |character| matches!(character, '\\' | '{' | '\t' | '\n' | ' ') || hole::is_hole(character);
         let end = authority(url).end;
-        if is_for_program && (url.before(end).contains(is_odd) || url.before(end).matches('@').count() > 1) {
+        let start = url.before(end);
+        let hides_host = start.split_once('\\').is_some_and(|(_, rest)| rest.has(b'@'));
+        if hides_host || is_for_program && (start.contains(is_odd) || start.matches('@').count() > 1) {
             return None;
         }
         let parsed = parse(url)?;

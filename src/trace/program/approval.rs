@@ -16,6 +16,7 @@ const COMPUTED: &str = "is only known at run time";
 const NOT_ROUTINE: &str = "is not routine";
 const OUTWARD: &str = "seems to deploy, publish, release or migrate";
 const OUTSIDE: &str = "is outside the project";
+const DOWNLOADED: &str = "is downloaded by the same command";
 const INLINE: &str = "runs inline code; put it in a file of the project and run that";
 
 /// These take no code or settings from the working directory when they run a script.
@@ -55,8 +56,8 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
     // A build, a test or a commit somewhere else is not this project's work.
     let is_project_work =
         !layer.row().is_fully_known() || layer.calls.iter().any(|call| call.has(Role::Coding));
-    if assessment.approval.tier == Tier::Coding && is_project_work && !works_in_project(layer, site) {
-        assessment.refuse(name, "would run outside the project");
+    if assessment.approval.tier == Tier::Coding && is_project_work {
+        assessment.project_work(layer);
     }
     assessment.approval.is_contained = site.around.is_confined
         && assessment.approval.tier == Tier::Coding
@@ -93,7 +94,7 @@ fn runs_skill(layer: &Layer, is_path: bool, site: &Site) -> bool {
 }
 
 /// Why a row that no switch approves is not routine, if the table says.
-fn fault_of(call: &Call) -> Option<&'static str> {
+pub fn fault_of(call: &Call) -> Option<&'static str> {
     Some(match call.row.risk {
         Risk::Deletes => "destroys data or discards work",
         Risk::Elevates => "changes the machine",
@@ -140,14 +141,23 @@ impl<'a> Assessment<'a, '_> {
     }
 
     fn task(&mut self, name: &'a str) {
-        self.site.around.budget.spend(4 * self.site.downloads.len());
         match name {
             _ if hole::has(name, hole::is_unbounded) => self.refuse(name, COMPUTED),
-            _ if self.site.downloads.contains(&name) => {
-                self.refuse(name, "is downloaded by the same command")
-            }
+            _ if self.site.is_download(name) => self.refuse(name, DOWNLOADED),
             _ if tasks::is_outward(name) => self.refuse(name, OUTWARD),
             _ => self.raise(Tier::Coding),
+        }
+    }
+
+    fn project_work(&mut self, layer: &Layer<'a>) {
+        let may_run_code = !layer.row().contained
+            && !layer.calls.iter().any(|call| call.has(Role::Url) || call.row.in_repository);
+        self.site.around.budget.spend(512 * self.site.downloads.len());
+        let loaded = self.site.downloads.iter().find(|name| may_run_code && tasks::may_be_loaded(name));
+        if !works_in_project(layer, self.site) {
+            self.refuse(layer.name(), "would run outside the project");
+        } else if let Some(name) = loaded {
+            self.refuse(name, DOWNLOADED);
         }
     }
 
@@ -194,7 +204,7 @@ impl<'a> Assessment<'a, '_> {
         let (text, word) = (one.value.text, call.arguments.get(one.start).map_or("", |word| word.text));
         match one.role {
             // A plain GET can carry a file in its URL or its headers.
-            _ if one.value.is_computed && text.contains(hole::ANY) && call.has(Role::Url) => {
+            _ if one.value.is_computed && call.has(Role::Url) && self.site.may_tell_of_files(one) => {
                 self.refuse(one.value.typed, COMPUTED)
             }
             // A line break in a header can start another request.
@@ -212,30 +222,8 @@ impl<'a> Assessment<'a, '_> {
             {
                 self.refuse("", INLINE)
             }
-            Role::Project if text == "/dev/null" => {}
-            Role::Project
-                if !one.is_operand() && (text == "-" || text.holds("://") || text.starts_with("data:")) =>
-            {
-                self.refuse(text, OUTSIDE)
-            }
-            Role::Project | Role::ProgramFile if !self.site.is_in_project(text) => self.refuse(text, OUTSIDE),
-            // Node takes such a value for a URL, which names another file than the path does.
-            Role::Project
-                if !one.is_operand()
-                    && call.row.language == Language::General
-                    && text.contains(['%', '?', '#']) =>
-            {
-                self.refuse(text, "may be taken for a URL")
-            }
-            // A value may be a list of paths, as a class path is.
-            Role::Project
-                if !one.is_operand()
-                    && text.contains([':', ','])
-                    && !text.split([':', ',']).all(|path| self.site.is_in_project(path)) =>
-            {
-                self.refuse(text, OUTSIDE)
-            }
-            Role::Project => self.raise(Tier::Coding),
+            Role::Project => self.project_file(call, one),
+            Role::ProgramFile if !self.site.is_in_project(text) => self.refuse(text, OUTSIDE),
             Role::ProgramFile => self.task(text.base_name()),
             Role::Module if row_of(text).is_unknown() => self.task(text.rsplit('.').next().unwrap_or(text)),
             Role::Pathspec if takes_whole_tree(text, self.site) => {
@@ -249,6 +237,27 @@ impl<'a> Assessment<'a, '_> {
             }
             Role::Subcommand if is_script_name(call, text) => self.task(text.base_name()),
             _ => {}
+        }
+    }
+
+    /// A file or a folder whose code runs.
+    fn project_file(&mut self, call: &Call, one: &Use<'a>) {
+        let (text, is_value) = (one.value.text, !one.is_operand());
+        let is_no_file = text == "-" || text.holds("://") || text.starts_with("data:");
+        // A value may be a list of paths, as a class path is.
+        let lists_outside =
+            || text.contains([':', ',']) && !text.split([':', ',']).all(|path| self.site.is_in_project(path));
+        match text {
+            "/dev/null" => {}
+            _ if !self.site.is_in_project(text) || is_value && (is_no_file || lists_outside()) => {
+                self.refuse(text, OUTSIDE)
+            }
+            // Node takes such a value for a URL, which names another file than the path does.
+            _ if is_value && call.row.language == Language::General && text.contains(['%', '?', '#']) => {
+                self.refuse(text, "may be taken for a URL")
+            }
+            _ if self.site.is_download(text.base_name()) => self.refuse(text, DOWNLOADED),
+            _ => self.raise(Tier::Coding),
         }
     }
 }

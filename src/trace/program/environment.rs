@@ -1,10 +1,11 @@
 //! What a variable means to the program that gets it.
 
-use super::{Process, Script, Shell, Site, fetch};
+use super::approval::fault_of;
+use super::{Process, Script, Shell, Site, fetch, parse};
 use crate::action::{Access, Approval, Effect, FileUse, Layer, Run};
 use crate::paths::glob;
 use crate::programs::variables::{Influence, influence, steers_shell};
-use crate::programs::{Call, Role, Row, Tier, Use, tasks};
+use crate::programs::{Call, Language, Role, Row, Tier, Use, tasks};
 use crate::text::Slices;
 use crate::trace::Traced;
 use crate::value::{Argument, hole};
@@ -39,7 +40,8 @@ pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Sit
         // Make expands a variable's value, and may run a shell for it.
         Influence::Unknown => {
             let is_command = name.ends_with("FLAGS") && value.contains([';', '|', '&', '`', '>']);
-            interest != Interest::Obeys && !value.holds("$(") && !value.holds("${") && !is_command
+            let is_expanded = value.holds("$(") || value.holds("${");
+            interest != Interest::Obeys && !is_expanded && !is_command && !is_harmful_command(value, site)
         }
         Influence::SearchPath => value.split(':').all(|folder| is_trusted_folder(folder, site)),
         Influence::Options(program) => are_routine_options(program, value, site),
@@ -48,6 +50,25 @@ pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Sit
         Influence::SteersShell | Influence::LoadsCode | Influence::Command | Influence::Proxy => false,
     };
     if is_routine { Tier::Coding } else { Tier::Pattern }
+}
+
+/// A Makefile or a script may run a variable that holds a program with its arguments.
+fn is_harmful_command(value: &str, site: &Site) -> bool {
+    let is_harmful = |call: &Call| {
+        call.row.tier == Tier::Pattern && fault_of(call).is_some()
+            || call.row.language == Language::General && call.has(Role::Code)
+            || [Role::Remove, Role::Destroys].into_iter().any(|role| call.has(role))
+    };
+    starts_with_program(value)
+        && parse(words_of(value, site), site).layer.calls.last().is_some_and(is_harmful)
+}
+
+/// The words of a value, without what it has inherited.
+fn words_of<'a>(value: &str, site: &Site<'a>) -> &'a [Argument<'a>] {
+    let given = site.around.concat(&[value]).split_ascii_whitespace();
+    let mut words = site.around.list();
+    words.extend(given.filter(|word| *word != hole::text::INHERITED).map(|word| Argument::new(word, word)));
+    words.into_bump_slice()
 }
 
 fn is_trusted_folder(folder: &str, site: &Site) -> bool {
@@ -65,11 +86,7 @@ fn are_routine_options(program: &str, value: &str, site: &Site) -> bool {
     else {
         return false;
     };
-    let arena = site.around.arena;
-    let mut words = bumpalo::collections::Vec::new_in(arena);
-    let given = value.split_ascii_whitespace().filter(|word| *word != hole::text::INHERITED);
-    words.extend(given.map(|word| Argument::new(word, word)));
-    let call = Call::new(row, words.into_bump_slice(), 0, &[], arena);
+    let call = Call::new(row, words_of(value, site), 0, &[], site.around.arena);
     let is_routine = |one: &Use| match one.role {
         _ if one.start == one.end => true,
         Role::Text | Role::Name | Role::Coding => true,

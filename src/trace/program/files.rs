@@ -5,7 +5,7 @@ use super::pathspecs::pathspec;
 use crate::action::{Access, Extent, FileUse, Search, Source};
 use crate::disk::FileKind;
 use crate::paths::{credentials, path, protected};
-use crate::programs::{Language, Risk, Role, Tier, Use, Walk, patch};
+use crate::programs::{Call, Language, Risk, Role, Tier, Use, Walk, patch, tasks};
 use crate::text::Slices;
 use crate::trace::Traced;
 use crate::value::{Argument, hole};
@@ -94,10 +94,12 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Some(pair) => pair,
             None => (before?.text, one.value.text),
         };
-        let is_output = (option == "-o" || option.starts_with("--out"))
+        let is_output = tasks::is_output_option(option)
             && (path.starts_with(['/', '.']) || protected::is_name(path.base_name()));
         let calls = self.layers.get(self.layer).filter(|_| is_output && one.role == Role::Mention)?.calls;
-        calls.iter().any(|call| call.row.risk == Risk::RunsProject).then_some(path)
+        let is_script =
+            |call: &Call| call.row.risk == Risk::RunsProject || call.row.is_unknown() && call.offset > 1;
+        (calls.iter().any(is_script) || self.words().first()?.text.starts_with("./")).then_some(path)
     }
 
     /// A word that may be a path, or hold one next to a separator.

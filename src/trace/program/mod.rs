@@ -27,6 +27,7 @@ use super::{Sink, Surroundings, Traced};
 use crate::action::{Approval, Effect, FileUse, Finder, Layer, Run};
 use crate::paths::path;
 use crate::programs::{Builtin, Call, Language, Tier, Use};
+use crate::text::Slices;
 use crate::value::hole::Found;
 use crate::value::{Argument, hole};
 
@@ -43,6 +44,8 @@ pub struct Site<'a> {
     pub outside_finders: u32,
     /// One bit for each finder whose names may be words that name no file.
     pub word_finders: u32,
+    /// One bit for each finder that looks into folders.
+    pub listing_finders: u32,
     pub has_changed_repository: bool,
     /// The last names of the files that the command has downloaded so far.
     pub downloads: &'a [&'a str],
@@ -185,6 +188,25 @@ impl Site<'_> {
             }
             () => leads_out(whole),
         }
+    }
+
+    /// Whether the command has downloaded a file with this last name, or one that unpacks to it.
+    pub fn is_download(&self, name: &str) -> bool {
+        self.around.budget.spend(self.downloads.len() * (4 + name.len()));
+        let is_it = |download: &&str| {
+            *download == name
+                || download
+                    .rsplit_once('.')
+                    .is_some_and(|(stem, end)| stem == name && "gz xz bz2 zst".lists(end))
+        };
+        self.downloads.iter().any(is_it)
+    }
+
+    /// Whether a value that is sent may hold a file's content, or the names in a folder.
+    fn may_tell_of_files(&self, one: &Use) -> bool {
+        let is_listed =
+            |hole| Found::of(hole).is_some_and(|found| self.listing_finders >> found.finder & 1 == 1);
+        one.value.text.contains(hole::ANY) || !one.role.writes() && one.value.text.contains(is_listed)
     }
 
     fn is_in_workspace(&self, text: &str) -> bool {

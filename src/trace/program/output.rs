@@ -126,19 +126,16 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                     .filter(is_in_repository)
                     .map(|directory| self.top_of(directory))
             }
-            Prints::Temp => Some(self.around.concat(&[self.temp_folder(), "/tmp.", hole::text::WORD]))
-                .filter(|_| call.operands().next().is_none()),
+            // In another folder it may fail, and print nothing.
+            Prints::Temp => Some(self.around.concat(&[self.around.temp, path::TEMP_NAME])).filter(|_| {
+                call.operands().next().is_none()
+                    && [hole::text::INHERITED, self.around.temp].contains(&self.shell.variable("TMPDIR"))
+            }),
             Prints::Place => {
                 call.operands().all(|one| is_bare_word(one.value.text)).then_some(hole::text::INHERITED)
             }
         };
         Some(value.unwrap_or(hole::text::ANY))
-    }
-
-    fn temp_folder(&self) -> &'a str {
-        Some(self.shell.variable("TMPDIR"))
-            .filter(|folder| *folder != hole::text::INHERITED)
-            .unwrap_or(self.around.temp)
     }
 
     /// `git rev-parse` prints an argument that it cannot resolve.
@@ -227,7 +224,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let mut roots = self.around.list();
         let words = || self.call.operands().filter(|one| one.role == role).map(|one| one.value);
         roots.extend(words().map(|word| word.text));
-        roots.extend(words().all(|word| word.may_vanish()).then_some("."));
+        roots.extend(words().all(|word| word.is_optional).then_some("."));
         roots.into_bump_slice()
     }
 
@@ -276,7 +273,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         if placeholder.is_none_or(|one| self.call.with_role(Role::Depth).any(|later| later.start > one.start))
         {
             let typed = command.last().map_or("", |last| last.typed.after(last.typed.len()));
-            words.push(Argument { is_computed: true, splits: true, ..Argument::literal(input, typed) });
+            words.push(Argument { text: input, typed, is_computed: true, splits: true, is_optional: true });
         }
         words.into_bump_slice()
     }

@@ -81,7 +81,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             } else if let Some((spec, is_from_top)) = pathspec(text) {
                 // Without `--`, it may be the value of an option that the row lacks.
                 let may_be_value = call.unknown_option.is_some() && call.separator.is_none();
-                has_sure_pathspec |= !one.value.may_vanish() && !may_be_value;
+                has_sure_pathspec |= !one.value.is_optional && !may_be_value;
                 for &directory in directories {
                     let (root, test) = self.pathspec_test(
                         if is_from_top { self.top_of(directory) } else { directory },

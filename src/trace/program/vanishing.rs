@@ -1,10 +1,9 @@
 //! A word that expands to nothing or to several words, and so moves the words after it into other roles.
 
 use super::{Inner, Process, Relation};
-use crate::action::{Access, FileUse};
 use crate::programs::{Language, Role, Use};
 use crate::trace::Traced;
-use crate::value::{Argument, hole};
+use crate::value::hole;
 
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// Follows the command once more without each such word. Those runs go on to drop the others.
@@ -16,12 +15,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 continue;
             }
             dropped = at;
-            // It may as well be several numbers, and then a script or a pattern becomes a file.
-            if let Some(code) =
-                self.call.operands().next().filter(|code| code.role == Role::Code && !code.value.is_computed)
-            {
-                self.operand(&code.value, code.value.typed, FileUse::new("", Access::Mention))?;
-            }
+            // It may as well be several numbers.
+            self.code_as_file()?;
             let mut words = self.around.list();
             words.extend(self.words());
             words.remove(self.call.offset + at);
@@ -37,7 +32,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     fn shifts_roles(&self, one: &Use, at: usize) -> bool {
         let (call, row) = (self.call, self.call.row);
-        if row.builtin.is_some() || !call.arguments.get(at).is_some_and(Argument::may_be_missing) {
+        if row.builtin.is_some() || !call.arguments.get(at).is_some_and(|word| word.is_optional) {
             return false;
         }
         let is_followed = at + 1 < call.arguments.len() || self.layer + 1 < self.layers.len();
@@ -58,17 +53,21 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// An option's value may be several words, of which the second takes the first operand's role.
     pub(super) fn displace_operand(&mut self, one: &Use<'a>) -> Traced {
         let (row, typed) = (self.call.row, self.typed(one));
-        match (self.call.operands().next(), row.operands) {
+        match row.operands {
             _ if !self.may_displace_operand(one) => Ok(()),
-            // Any text will do as a pattern, and the pattern that was meant becomes a file.
-            (Some(first), [Role::Code, _]) if row.language == Language::Patterns => {
-                self.operand(&first.value, first.value.typed, FileUse::new("", Access::Mention))
-            }
+            // Any text will do as a pattern.
+            [Role::Code, _] if row.language == Language::Patterns => self.code_as_file(),
             _ => self
                 .shell
                 .sink()
                 .unclear(typed, "it may become several words and shift the others; put it in quotes"),
         }
+    }
+
+    /// A script or a pattern becomes a file when another word takes its place.
+    fn code_as_file(&mut self) -> Traced {
+        let code = self.call.operands().next().filter(|first| first.role == Role::Code);
+        code.map_or(Ok(()), |code| self.mention(&code.value, code.value.typed, &[]))
     }
 
     fn may_displace_operand(&self, one: &Use) -> bool {

@@ -168,7 +168,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                 && (second.text.contains('[') || is_steered(second)))
         };
         let may_meet = |(at, first): (usize, &Argument<'a>)| {
-            let second = || arguments.iter().skip(at + 1).find(|word| !word.may_vanish());
+            let second = || arguments.iter().skip(at + 1).find(|word| !word.is_optional);
             first.text == "-v" && second().is_some_and(|second| may_be_pair(&[*first, *second]))
         };
         if arguments.iter().any(may_be_both)

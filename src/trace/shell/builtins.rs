@@ -121,7 +121,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             self.state.set(TRACING, "");
         }
         match rest {
-            _ if arguments.iter().all(Argument::may_be_missing) => {
+            _ if arguments.iter().all(|word| word.is_optional) => {
                 return self.sink.secret(typed, arguments.is_empty());
             }
             [] => {}
@@ -191,7 +191,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                 () => self.around.concat(&[from, "/", target.text]),
             });
         }
-        if is_shell && target.may_be_missing() {
+        if is_shell && target.is_optional {
             directories.push(self.lookup("HOME"));
         }
         if is_shell && target.text.holds("..") {

@@ -5,6 +5,7 @@ use crate::action::{Access, Changes, Extent, FileUse};
 use crate::disk::is_ignore_file;
 use crate::paths::glob::Glob;
 use crate::text::Slices;
+use crate::trace::program::Shell;
 use crate::trace::{THROUGH_NEW_LINK, Traced};
 use crate::value::hole;
 
@@ -24,7 +25,7 @@ pub struct Hazards<'a> {
     has_option_name: bool,
     /// A new work tree was filled with the files that git tracks.
     has_checkout: bool,
-    /// How many programs fetched a URL, and the last names of what they may have saved.
+    /// How many programs fetched a URL or took a download, and the last names of what they may have saved.
     pub fetches: usize,
     pub downloads: &'a [&'a str],
 }
@@ -82,7 +83,10 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     /// Reports a use that an earlier change makes unclear, and notes what later changes must mind.
     pub(super) fn check_hazards(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
+        let is_taken = file.access == Access::Read || matches!(file.extent, Extent::Copy { .. });
+        let takes_download = is_taken && self.site().is_download(file.path.base_name());
         let hazards = &mut self.files.hazards;
+        hazards.fetches += usize::from(takes_download);
         hazards.uses += if file.access == Access::Name { 0 } else { 1 };
         match file.extent {
             Extent::Patch { .. } | Extent::Archive { .. } => hazards.unpacked.push(file.path.base_name()),

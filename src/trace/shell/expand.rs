@@ -9,6 +9,14 @@ use crate::trace::Traced;
 use crate::trace::program::{self, Shell};
 use crate::value::{self, Argument, hole};
 
+/// Whether bash itself fills the part with a number.
+fn is_never_empty(part: &Part) -> bool {
+    match part {
+        Part::Parameter { parameter, .. } => matches!(parameter.typed, "$$" | "$?" | "$#" | "$RANDOM"),
+        _ => matches!(part, Part::Arithmetic(_)),
+    }
+}
+
 impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn arguments(&mut self, words: &[Word<'a>]) -> Traced<&'a [Argument<'a>]> {
         let mut fields = Fields::new(false, words.len(), self.around.arena);
@@ -130,7 +138,8 @@ impl<'a> Interpreter<'a, '_, '_> {
         self.sink.spend(4 + text.len() * if is_quoted { 1 } else { 16 })?;
         let splits_oddly = !is_quoted && !fields.is_single() && self.state.get("IFS").is_some();
         let text = if splits_oddly { hole::text::ANY } else { text };
-        fields.push_expanded(text, is_quoted, is_many && hole::within(text));
+        let is_one_word = is_quoted || text == hole::text::NUMBER && is_never_empty(part);
+        fields.push_expanded(text, is_one_word, is_many && hole::within(text));
         Ok(())
     }
 

@@ -14,6 +14,8 @@ pub struct Fields<'a> {
     text: ArenaString<'a>,
     exists: bool,
     splits: bool,
+    /// An expansion has brought a hole that leaves no word if it is empty.
+    has_hole: bool,
     /// An unquoted expansion has brought a backslash, which is an escape if the word is a glob.
     has_escape: bool,
     arena: &'a Bump,
@@ -22,7 +24,17 @@ pub struct Fields<'a> {
 impl<'a> Fields<'a> {
     pub fn new(is_single: bool, capacity: usize, arena: &'a Bump) -> Self {
         let (done, text) = (ArenaVec::with_capacity_in(capacity, arena), ArenaString::new_in(arena));
-        Self { done, typed: "", is_single, text, exists: false, splits: false, has_escape: false, arena }
+        Self {
+            done,
+            typed: "",
+            is_single,
+            text,
+            exists: false,
+            splits: false,
+            has_hole: false,
+            has_escape: false,
+            arena,
+        }
     }
 
     pub fn is_single(&self) -> bool {
@@ -51,6 +63,7 @@ impl<'a> Fields<'a> {
     pub fn push_expanded(&mut self, text: &str, is_quoted: bool, is_many: bool) {
         if is_quoted || self.is_single {
             self.splits |= is_many;
+            self.has_hole |= is_many;
             return self.push_quoted(text);
         }
         for (index, piece) in text.split([' ', '\t', '\n']).enumerate() {
@@ -58,6 +71,7 @@ impl<'a> Fields<'a> {
                 self.end_field();
             }
             self.splits |= is_many || hole::has(piece, hole::is_wordy);
+            self.has_hole |= hole::within(piece);
             self.has_escape |= piece.has(b'\\');
             self.push_unquoted(piece);
         }
@@ -68,7 +82,8 @@ impl<'a> Fields<'a> {
             let (text, splits) = (self.take_text(), std::mem::take(&mut self.splits));
             let is_unsure = std::mem::take(&mut self.has_escape) && hole::has(text, hole::is_glob);
             let text = if is_unsure { hole::text::ANY } else { text };
-            self.done.push(Argument { splits, ..Argument::new(text, self.typed) });
+            let is_optional = std::mem::take(&mut self.has_hole) && text.chars().all(hole::is_hole);
+            self.done.push(Argument { splits, is_optional, ..Argument::new(text, self.typed) });
         }
     }
 

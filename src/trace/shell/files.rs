@@ -40,6 +40,7 @@ pub struct Files<'a> {
     /// One bit for each finder whose names may lie outside the project.
     pub outside_finders: u32,
     pub word_finders: u32,
+    pub listing_finders: u32,
     /// Each with the command that it comes from.
     finders: Vec<(&'a str, &'a Finder<'a>)>,
 }
@@ -277,6 +278,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             };
             self.files.word_finders |=
                 u32::from(finder.search.depth == 0 && finder.roots.iter().any(is_missing)) << place;
+            self.files.listing_finders |= u32::from(finder.search.depth > 0) << place;
             self.files.finders.push((self.sink.place, finder));
         }
         self.around.concat(&[hole.encode_utf8(&mut [0; 4])])

@@ -126,6 +126,7 @@ impl<'a, 'r> Shell<'a, 'r> for Interpreter<'a, 'r, '_> {
             has_braces,
             outside_finders: self.files.outside_finders,
             word_finders: self.files.word_finders,
+            listing_finders: self.files.listing_finders,
             downloads: self.files.hazards.downloads,
             has_changed_repository: self.files.has_changed_repository,
         }
