@@ -87,6 +87,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             }
             Role::ProgramFile => {
                 self.operand(&one.value, one.value.typed, FileUse::new("", Access::Read))?;
+                // A script named `env` is not that program.
+                if words.len() == 1 && row_of(name).is_fully_known() {
+                    return Ok(());
+                }
                 let mut command = self.around.list();
                 command.push(
                     one.value.with_text(self.around.concat(&[if name.has(b'/') { "" } else { "./" }, name])),

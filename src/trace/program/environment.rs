@@ -11,6 +11,10 @@ use crate::trace::Traced;
 use crate::value::{Argument, hole};
 use crate::web::{self, Location};
 
+/// Where installers put their programs in a home folder.
+const TOOLCHAINS: &str = "/.cargo/bin /.local/bin /go/bin /.dotnet /.dotnet/tools /.bun/bin /.deno/bin /.volta/bin \
+    /.pyenv/bin /.pyenv/shims /.rbenv/bin /.rbenv/shims /.asdf/shims /.composer/vendor/bin";
+
 /// What a program's row says about a variable.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Interest {
@@ -75,7 +79,11 @@ fn is_trusted_folder(folder: &str, site: &Site) -> bool {
     let is_system = ["/usr/", "/bin", "/opt/"].iter().any(|start| folder.starts_with(start))
         && !folder.holds("..")
         && !folder.starts_with(site.around.home);
-    folder == hole::text::INHERITED || is_system && !hole::within(folder) || site.is_in_project(folder)
+    let is_toolchain = folder.strip_prefix(site.around.home).is_some_and(|own| TOOLCHAINS.lists(own));
+    folder == hole::text::INHERITED
+        || is_system && !hole::within(folder)
+        || is_toolchain
+        || site.is_in_project(folder)
 }
 
 fn are_routine_options(program: &str, value: &str, site: &Site) -> bool {

@@ -126,16 +126,30 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                     .filter(is_in_repository)
                     .map(|directory| self.top_of(directory))
             }
-            // In another folder it may fail, and print nothing.
-            Prints::Temp => Some(self.around.concat(&[self.around.temp, path::TEMP_NAME])).filter(|_| {
-                call.operands().next().is_none()
-                    && [hole::text::INHERITED, self.around.temp].contains(&self.shell.variable("TMPDIR"))
-            }),
+            Prints::Temp => self.new_temp_path(),
             Prints::Place => {
                 call.operands().all(|one| is_bare_word(one.value.text)).then_some(hole::text::INHERITED)
             }
         };
         Some(value.unwrap_or(hole::text::ANY))
+    }
+
+    /// What `mktemp` makes in the temporary folder. In any other it may fail, and print nothing.
+    fn new_temp_path(&self) -> Option<&'a str> {
+        let temp = self.around.temp;
+        [hole::text::INHERITED, temp].contains(&self.shell.variable("TMPDIR")).then_some(())?;
+        let mut templates = self.call.operands().filter(|one| !one.value.is_computed);
+        let template = match (self.call.operands().next_back(), templates.next()) {
+            (None, _) => return Some(self.around.concat(&[temp, path::TEMP_NAME])),
+            (Some(last), Some(first)) if last.start == first.start => first.value.text,
+            _ => return None,
+        };
+        let (folder, name) =
+            template.rsplit_once('/').filter(|(folder, _)| [temp, "/tmp"].contains(folder))?;
+        let start = name.strip_suffix("XXX")?.trim_end_matches('X');
+        let is_alone =
+            self.call.uses.iter().all(|one| one.is_operand() || matches!(one.written, "d" | "--directory"));
+        is_alone.then(|| self.around.concat(&[folder, "/", start, hole::text::WORD]))
     }
 
     /// `git rev-parse` prints an argument that it cannot resolve.

@@ -202,11 +202,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         typed: &'a str,
         file: FileUse<'a>,
     ) -> Traced {
-        // A branch's name is no file, and a pathspec that only leaves files out stands for all the rest.
+        // A pathspec that only leaves files out stands for all the rest.
         let (spec, is_from_top) = pathspec(word.text).unwrap_or(("", true));
-        if word.text.contains(hole::WORD) && self.call.separator.is_none() {
-            return Ok(());
-        }
         for &directory in self.shell.site().directories {
             let (root, test) = self.pathspec_test(
                 if is_from_top { self.top_of(directory) } else { directory },
