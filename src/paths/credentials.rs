@@ -17,6 +17,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // A project's settings
     "*.env", ".env.*", ".envrc", ".envrc.*", ".env~", "..env*.sw*", ".dev.vars*", "*.tfstate", "*.tfstate.*", ".env-*", ".env_*", "secret.json", "local.settings.json", "secrets.y*ml", "secrets.json",
     "secrets.toml", "secrets.*.bak", "secrets.*.orig", ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
+    "*firebase-adminsdk*.json", ".vault_pass*", ".sentryclirc",
     "kubeconfig", "webui.db*", ".webui_secret_key",
     "!*example", "!*sample", "!*template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",
     "!*template*.env", "!*.d.ts",
@@ -43,7 +44,9 @@ const IN_HOME: &[&str] = &[
     ".gradle/gradle.properties",
     ".yarnrc.yml",
     ".kaggle/kaggle.json",
-    ".sentryclirc",
+    ".config/pnpm/rc",
+    ".config/pip/pip.conf",
+    ".bunfig.toml",
     ".config/stripe/config.toml",
     ".mozilla/firefox/*/logins.json",
     ".mozilla/firefox/*/key4.db",

@@ -205,6 +205,11 @@ impl Row {
         matches!(self.wraps, Wraps::Covers | Wraps::Remote)
     }
 
+    /// Whether it is a tool or an interpreter that runs the project's code.
+    pub fn runs_project(&self) -> bool {
+        self.risk == Risk::RunsProject || self.language == Language::General
+    }
+
     /// Whether the row says all that the program does to files, so that no code of the project's runs.
     pub fn is_fully_known(&self) -> bool {
         self.tier <= Tier::ReadOnly || self.lists_variables && !self.in_repository

@@ -9,7 +9,7 @@ static OUTWARD: Words = Words::new(
 );
 /// Names of such work, unless the name also says that it only builds or checks.
 static USUALLY_OUTWARD: Words = Words::new(
-    "release migrate migration migrations rollback install upgrade seed drop wipe purge \
+    "release migrate migration migrations migrator rollback install upgrade seed drop wipe purge \
     reset apply promote sync bump",
 );
 static INWARD: Words = Words::new(
@@ -56,12 +56,26 @@ fn is_deploy_or_publish(word: &str) -> bool {
     stem.starts_with("deploy") && !stem.starts_with("deploye") || stem == "publish"
 }
 
+fn says(words: &str, list: &Words) -> bool {
+    words.split_ascii_whitespace().any(|word| list.lists(word))
+}
+
+/// Whether a name says that it only builds or checks.
+pub fn is_inward(name: &str) -> bool {
+    says(&words(name), &INWARD)
+}
+
+/// Whether a script's folder says what its own name does not, as in `deploy/prod.sh`. `target/release` does not.
+pub fn is_in_outward_folder(folder: &str, name: &str) -> bool {
+    let is_outward = |word| is_deploy_or_publish(word) || word.starts_with("migrat");
+    words(folder).split_ascii_whitespace().any(is_outward) && !is_inward(name)
+}
+
 fn is_one_outward(name: &str) -> bool {
     let words = words(name);
-    let says = |list: &Words| words.split_ascii_whitespace().any(|word| list.lists(word));
     words.split_ascii_whitespace().any(is_deploy_or_publish)
-        || says(&OUTWARD)
-        || says(&USUALLY_OUTWARD) && !says(&INWARD)
+        || says(&words, &OUTWARD)
+        || says(&words, &USUALLY_OUTWARD) && !says(&words, &INWARD)
 }
 
 /// The same for an argument of the project's own program, which may as well be a file or a test's name.

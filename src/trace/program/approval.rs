@@ -5,10 +5,11 @@ use super::command::row_of;
 use super::pathspecs::takes_whole_tree;
 use crate::action::{Approval, Cause, Layer};
 use crate::disk::FileKind;
-use crate::paths::path;
+use crate::paths::{glob, path};
 use crate::programs::{Call, Language, Risk, Role, Row, Tier, Use, system_name, tasks};
 use crate::request::PlaceKind;
 use crate::text::Slices;
+use crate::trace::Surroundings;
 use crate::value::hole;
 
 const UNKNOWN_OPTION: &str = "is an option that the engine does not know";
@@ -37,7 +38,7 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
         return Approval { is_contained: true, ..Approval::of(Tier::Coding) };
     }
     if is_own_code {
-        assessment.task(name.base_name());
+        assessment.script(name);
     } else if is_path && is_known && !site.is_in_project(name) && !is_in_folder_of_programs(name) {
         assessment.refuse(name, OUTSIDE);
     } else if is_path {
@@ -47,9 +48,15 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
     }
     for call in layer.calls {
         if is_own_code && call.row.is_unknown() {
-            assessment.own_code(call);
+            assessment.raise(Tier::Coding);
+            assessment.script_arguments(call, 0);
         } else {
             assessment.call(call);
+        }
+        let script =
+            call.rest().filter(|rest| rest.role == Role::Subcommand && is_script_name(call, rest.value.text));
+        if let Some(script) = script.filter(|script| !tasks::is_inward(script.value.text)) {
+            assessment.script_arguments(call, script.start + 1);
         }
         is_own_code = call.rest().is_some_and(|rest| matches!(rest.role, Role::Module | Role::ProgramFile));
     }
@@ -161,14 +168,31 @@ impl<'a> Assessment<'a, '_> {
         }
     }
 
-    /// The arguments of a program that the project brings, which has no row.
-    fn own_code(&mut self, call: &Call<'a>) {
-        self.raise(Tier::Coding);
-        let is_verb = |word: &&str| tasks::is_outward_verb(word);
-        let options = call.arguments.iter().filter_map(|word| word.text.strip_prefix("--"));
-        let mut words =
-            call.operands().take(2).map(|one| one.value.text).chain(options.filter(|name| !name.has(b'-')));
-        words.find(is_verb).inspect(|word| self.refuse(word, OUTWARD));
+    /// A file of the project that is run, by its name and its folder's.
+    fn script(&mut self, text: &'a str) {
+        let Surroundings { arena, budget, disk, layout, .. } = *self.site.around;
+        self.task(text.base_name());
+        for &directory in self.site.directories {
+            if let [.., folder, name] = layout.own_part(path::resolve(directory, text, arena))
+                && tasks::is_in_outward_folder(folder, name)
+                && text.has(b'/')
+            {
+                self.refuse(text, OUTWARD);
+            }
+            let disk = disk.filter(|_| hole::has_only_globs(text) && !hole::within(directory));
+            let matches = disk.and_then(|disk| disk.expand(directory, &glob::escape(text), budget));
+            matches.into_iter().flatten().for_each(|name| self.task(name.base_name()));
+        }
+    }
+
+    /// The arguments, from this one on, of a program that the project brings.
+    fn script_arguments(&mut self, call: &Call<'a>, start: usize) {
+        let words = || call.arguments.iter().skip(start);
+        let operands = words().filter(|word| !word.is_option()).take(2).map(|word| word.text);
+        let options = words().filter_map(|word| word.text.strip_prefix("--"));
+        let options = options.filter(|name| !name.has(b'-') && !matches!(*name, "seed" | "release"));
+        let verb = operands.chain(options).find(|word| tasks::is_outward_verb(word));
+        verb.inspect(|word| self.refuse(word, OUTWARD));
     }
 
     fn call(&mut self, call: &Call<'a>) {
@@ -213,6 +237,10 @@ impl<'a> Assessment<'a, '_> {
             }
             Role::Acts | Role::Destroys => self.refuse(word, NOT_ROUTINE),
             Role::Coding => self.raise(Tier::Coding),
+            Role::Task if one.is_operand() && call.has(Role::Mention) && !tasks::is_inward(text) => {
+                self.task(text);
+                self.script_arguments(call, one.start + 1);
+            }
             Role::Task => self.task(text),
             Role::Code if call.row.language == Language::General => self.refuse("", INLINE),
             Role::RunsInput if call.row.language == Language::General => self.refuse("", INLINE),
@@ -224,7 +252,7 @@ impl<'a> Assessment<'a, '_> {
             }
             Role::Project => self.project_file(call, one),
             Role::ProgramFile if !self.site.is_in_project(text) => self.refuse(text, OUTSIDE),
-            Role::ProgramFile => self.task(text.base_name()),
+            Role::ProgramFile => self.script(text),
             Role::Module if row_of(text).is_unknown() => self.task(text.rsplit('.').next().unwrap_or(text)),
             Role::Pathspec if takes_whole_tree(text, self.site) => {
                 self.refuse(text, "takes in the whole working tree")
@@ -235,7 +263,7 @@ impl<'a> Assessment<'a, '_> {
             Role::Subcommand if is_script_name(call, text) && !self.site.is_in_project(text) => {
                 self.refuse(text, OUTSIDE)
             }
-            Role::Subcommand if is_script_name(call, text) => self.task(text.base_name()),
+            Role::Subcommand if is_script_name(call, text) => self.script(text),
             _ => {}
         }
     }

@@ -1,6 +1,7 @@
 //! Takes one program off the front of a command, with its subcommands.
 
 use super::Site;
+use super::expansions::with_expanded_paths;
 use crate::action::{Layer, Mark};
 use crate::programs::{Call, Language, Role, Row, Use, Wraps, system_name};
 use crate::text::Slices;
@@ -46,6 +47,7 @@ pub fn parse<'a>(words: &'a [Argument<'a>], site: &Site<'a>) -> Parsed<'a> {
     let (mut row, mut offset) = (row_of(name), 1);
     let last = loop {
         let call = Call::new(row, words.get(offset..).unwrap_or_default(), offset, &calls, arena);
+        let call = with_expanded_paths(call, site);
         calls.push(call);
         let has_budget = site.around.budget.spend(16 * (call.uses.len() + calls.len()));
         match call.rest().filter(|_| has_budget).and_then(|rest| Some((next_row(&call, rest)?, rest.start))) {

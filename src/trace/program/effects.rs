@@ -23,6 +23,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
         for one in self.call.uses {
             self.spill_over(one)?;
+            self.expands_credential(one)?;
             self.effect(one)?;
         }
         for one in self.call.with_role(Role::TreeDirectory) {

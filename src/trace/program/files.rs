@@ -185,12 +185,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 })
             }
             Role::Link => self.link_target(&word, typed),
-            // A branch's name is no file.
-            Role::Pathspec
-                if word.text.contains(hole::WORD) && self.call.separator.is_none_or(|at| one.start < at) =>
-            {
-                Ok(())
-            }
+            Role::Pathspec if self.is_surely_revision(one) => Ok(()),
             Role::Pathspec => self.changed_by_git(&word, typed, own),
             Role::Remove => {
                 // What is moved can be read under its new name, with all in it, and through any link that it is.

@@ -5,6 +5,7 @@ mod code;
 mod command;
 mod effects;
 mod environment;
+mod expansions;
 mod files;
 mod filters;
 mod find;

@@ -103,6 +103,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         if is_whole {
             roots.extend(directories.iter().map(|directory| self.top_of(directory)));
         }
+        if !has_revision && self.leaves_repository(&roots) {
+            return (roots.into_bump_slice(), Search::EVERYTHING);
+        }
         let source = match call.row.walk {
             Walk::GitHistory => Source::GitHistory,
             _ if has_revision || shows_file || call.has(Role::Follows) => Source::GitHistory,
@@ -169,6 +172,31 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             }
             None => !one.value.is_computed && self.shell.site().directories.iter().all(exists),
         }
+    }
+
+    /// Whether a word that may be a pathspec is `HEAD`, or a hash or a branch that git has printed.
+    pub(super) fn is_surely_revision(&self, one: &Use<'a>) -> bool {
+        let is_first = self.call.operands().next().is_some_and(|first| first.start == one.start);
+        let is_head = is_first && one.value.text.base_name() == "HEAD";
+        (is_head || one.value.text.contains(hole::WORD))
+            && self.call.separator.is_none_or(|at| one.start < at)
+    }
+
+    /// Given a path outside its repository, `git diff` compares two folders as they are on the disk.
+    fn leaves_repository(&self, roots: &[&'a str]) -> bool {
+        let (arena, directories) = (self.around.arena, self.shell.site().directories);
+        let is_outside = |root: &&'a str| {
+            let root = path::resolve("", root, arena);
+            let lacks = |directory: &&'a str| {
+                path::below(root, path::resolve("", self.top_of(directory), arena)).is_none()
+            };
+            directories.iter().any(lacks)
+        };
+        let may_leave = |one: &Use| one.value.text.starts_with('/') || one.value.text.holds("..");
+        self.call.row.walk == Walk::GitIndex
+            && self.call.operands().count() == 2
+            && self.call.operands().any(may_leave)
+            && roots.iter().any(is_outside)
     }
 
     /// The path of a pathspec up to its first wildcard, and if it has one, the test for what it matches there.
