@@ -16,7 +16,7 @@ use crate::paths::path;
 use crate::request::{Place, PlaceKind};
 use crate::text::Slices;
 use crate::trace;
-use crate::valves::Valve::{DenyPaths, ReadOnlyPaths, UrlAllowHosts, UrlDenyHosts, WritePaths};
+use crate::valves::{Role, Type};
 use serde_json::Value;
 
 pub const AGENT: Agent = Agent {
@@ -64,7 +64,7 @@ fn review(hook: &Hook, &ToolCall { name, args, event, .. }: &ToolCall, judge: &E
         "Glob" => glob(args, judge),
         "WebFetch" => like(Tool::Fetch, args),
         // A search shows parts of pages from any host.
-        "WebSearch" if !judge.policy.has_any(&[UrlAllowHosts, UrlDenyHosts]) => Review::default(),
+        "WebSearch" if !judge.policy.has_list(|list| list.kind == Type::Hosts) => Review::default(),
         // The hook sees a sub-agent's calls, unless it runs on another machine.
         "Agent" | "Task" | "Skill" if args.field("isolation") != "remote" => like(Tool::Skill, args),
         "CronCreate" if args.field("durable") != true => Review::default(),
@@ -226,7 +226,9 @@ fn project<'a>(hook: &Hook<'a>, directory: &'a str) -> &'a str {
 fn workspace<'a>(hook: &Hook<'a>, directory: &'a str) -> &'a str {
     let project = project(hook, directory);
     match directory.strip_prefix(project).and_then(|rest| rest.strip_prefix(WORKTREES)) {
-        Some(below) if !hook.policy.has_any(&[DenyPaths, ReadOnlyPaths, WritePaths]) => {
+        Some(below)
+            if !hook.policy.has_list(|list| list.kind == Type::Globs && list.role != Role::Confines) =>
+        {
             directory.before(directory.len() - below.len() + below.find('/').unwrap_or(below.len()))
         }
         _ => project,

@@ -8,7 +8,7 @@ use crate::disk::Disk;
 use crate::policy::Policy;
 use crate::request::{Context, Place, RequestKind, ShellState};
 use crate::trace::Surroundings;
-use crate::valves::Valve;
+use crate::valves::{Info, TABLE, Type};
 use serde::{Deserialize, Serialize};
 
 /// A policy, and where a call is made.
@@ -97,9 +97,10 @@ impl<'a> Evaluator<'a> {
 }
 
 impl Policy {
-    /// Whether the admin or the user has filled any of these lists.
-    pub(super) fn has_any(&self, lists: &[Valve]) -> bool {
-        self.layers().any(|valves| lists.iter().any(|&list| valves.items(list).next().is_some()))
+    /// Whether the admin or the user has filled a list whose row is wanted.
+    pub(super) fn has_list(&self, is_wanted: fn(&Info) -> bool) -> bool {
+        let mut lists = TABLE.iter().filter(|info| info.kind != Type::Switch && is_wanted(info));
+        lists.any(|info| self.layers().any(|valves| valves.items(info.valve).next().is_some()))
     }
 }
 

@@ -1,14 +1,14 @@
 //! The other names that links give to guarded places.
 
 use super::files::{Alias, Inspector};
-use crate::action::Access;
 use crate::decision::Verdict;
 use crate::disk::FileKind;
 use crate::limits::LINKED_RULES;
 use crate::paths::{Layout, path};
-use crate::policy::judge::Target;
+use crate::policy::judge::{Target, first_objection};
 use crate::request::PlaceKind;
 use crate::trace::Surroundings;
+use crate::valves::Scope;
 use bumpalo::collections::Vec as ArenaVec;
 
 impl<'a> Inspector<'a> {
@@ -23,10 +23,12 @@ impl<'a> Inspector<'a> {
         } else {
             &[]
         };
-        self.rule_aliases().iter().chain(in_home).chain(at_top).find_map(|&(leads_to, name)| {
-            let path = &[name, path::below(real.path, leads_to)?].concat();
-            self.judges.objection(&|judge| judge.objection(&Target { path, ..*real }))
-        })
+        first_objection(self.rule_aliases().iter().chain(in_home).chain(at_top).filter_map(
+            |&(leads_to, name)| {
+                let path = &[name, path::below(real.path, leads_to)?].concat();
+                self.judges.objection(&|judge| judge.objection(&Target { path, ..*real }))
+            },
+        ))
     }
 
     pub fn rule_aliases(&self) -> &'a [Alias<'a>] {
@@ -34,8 +36,8 @@ impl<'a> Inspector<'a> {
             let rules = self
                 .judges
                 .each()
-                .flat_map(|judge| judge.path_lists(Access::Write))
-                .flat_map(|(_, rules)| rules);
+                .flat_map(|judge| judge.rules.lists(Scope::PATHS))
+                .flat_map(|list| &list.globs);
             self.aliases(
                 rules
                     .filter(|rule| !rule.is_exception)

@@ -153,7 +153,7 @@ impl<'a> Inspector<'a> {
         one.file.access == Access::Name
             && !matches!(one.file.extent, Extent::Workplace)
             && self.around.layout.special.iter().all(|(_, kind)| *kind != PlaceKind::Private)
-            && !self.judges.each().any(|judge| judge.has_path_lists(Access::Name))
+            && !self.judges.each().any(|judge| judge.path_lists(Access::Name).next().is_some())
     }
 
     /// A path that may hold a glob or names that a program finds.
@@ -257,9 +257,8 @@ impl<'a> Inspector<'a> {
     fn workplace(&self, one: Use<'a>) -> Verdict<'a> {
         let file = FileUse { is_folder: true, ..one.with(Access::Write, Extent::Itself).file };
         let verdict = self.single(Use { file, is_named: false, ..one });
-        let is_read_only = verdict.valve == Some(Valve::ReadOnlyPaths) && matches!(verdict.why, Why::Listed);
-        let refusal = || self.judges.objection(&|judge| judge.build_in_read_only_folder());
-        is_read_only.then(refusal).flatten().unwrap_or(Verdict::NOTHING_FOUND)
+        let list = verdict.valve.filter(|_| matches!(verdict.why, Why::Listed));
+        self.judges.objection(&|judge| judge.build_in_folder_of(list?)).unwrap_or(Verdict::NOTHING_FOUND)
     }
 
     fn argument(&self, one: Use<'a>) -> Verdict<'a> {

@@ -93,7 +93,7 @@ impl<'a> Inspector<'a> {
     /// One match of a glob. Grep leaves out a guarded one of `*`, since its filters hold for its operands too.
     pub(super) fn matched(&self, one: Use<'a>, found: &'a str, disk: &Probe<'a>) -> Verdict<'a> {
         let verdict = self.name(one, found).reaching(found);
-        if matches!(one.file.extent, Extent::Shallow) && verdict.valve == Some(Valve::DenyPaths) {
+        if matches!(one.file.extent, Extent::Shallow) && verdict.valve.is_some_and(Valve::hides_names) {
             // A denied folder's own name may be seen.
             let real = disk.resolve(path::absolute(one.directory, found, self.around.arena));
             let is_folder = real.is_some_and(|real| real.kind == FileKind::Directory);

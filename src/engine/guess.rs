@@ -6,7 +6,7 @@ use crate::decision::{Advice, Outcome, Verdict, Why};
 use crate::paths::filter::{Entry, Truth};
 use crate::paths::glob::Glob;
 use crate::paths::{Name, credentials, path, protected};
-use crate::policy::judge::Target;
+use crate::policy::judge::{Target, ask_last, first_objection};
 use crate::policy::paths::{self, Reach};
 use crate::request::PlaceKind;
 use crate::text::Slices;
@@ -51,27 +51,30 @@ impl<'a> Inspector<'a> {
             let root = path::absolute(start.directory, start.file.path, arena);
             let target = start.target(path::resolve(root, glob, arena), layout);
             let name = Name { components: target.path, is_folder: false, matches_dot_files: true };
-            verdict = verdict.or_else(|| {
+            verdict = ask_last(verdict, || {
                 self.judges.objection(&|judge| {
                     let is_secret = target.access != Access::Name
                         && judge.guards_secrets(&target)
                         && credentials::is_path(name, layout);
-                    let listed = judge.path_lists(target.access).find_map(|(valve, rules)| {
+                    let listed = judge.path_lists(target.access).find_map(|list| {
                         let is_aimed = |rule: &&paths::PathRule| {
                             rule.matches(target.path, layout, Reach::Surely)
                                 || rule.is_aim_of(target.path, layout)
                         };
-                        let rule =
-                            paths::denying(rules, target.path, layout, Reach::Possibly, self.around.budget)
-                                .filter(is_aimed)?;
-                        Some(Verdict::new(Outcome::Deny, Why::Listed, valve).by_line(&rule.source))
+                        let rule = paths::denying(
+                            &list.globs,
+                            target.path,
+                            layout,
+                            Reach::Possibly,
+                            self.around.budget,
+                        )
+                        .filter(is_aimed)?;
+                        Some(list.verdict(Why::Listed).by_line(&rule.source))
                     });
                     let protected =
                         || judge.objection(&target).filter(|verdict| matches!(verdict.why, Why::Protected));
-                    listed
-                        .or(is_secret
-                            .then(|| Verdict::new(Outcome::Deny, Why::Credential, Valve::AllowSecrets)))
-                        .or_else(protected)
+                    let secret = Verdict::new(Outcome::Deny, Why::Credential, Valve::AllowSecrets);
+                    ask_last(listed, || is_secret.then_some(secret).or_else(protected))
                 })
             });
         });
@@ -85,43 +88,37 @@ impl<'a> Inspector<'a> {
         let rules = self.judges.each().flat_map(|judge| {
             let taken_away =
                 if start.file.access.writes() { &judge.rules.write_paths } else { &judge.rules.read_paths };
-            let denying = judge
-                .path_lists(start.file.access)
-                .flat_map(|(_, rules)| rules)
-                .filter(|rule| !rule.is_exception);
-            denying.chain(taken_away.iter().filter(|rule| rule.is_exception))
+            judge.blocking_globs(start.file.access).chain(taken_away.iter().filter(|rule| rule.is_exception))
         });
         let private = layout.special.iter().filter(|(_, kind)| *kind == PlaceKind::Private);
         let private = private.map(|(place, _)| [path::join(place, arena), "/", hole::text::STAR].concat());
         let may_hold_home = !layout.is_in_workspace(root) || path::below(layout.home, root).is_some();
         let credentials =
             may_hold_home.then(|| credentials::fixed_places(self.around.home)).into_iter().flatten();
-        rules.filter_map(|rule| rule.anchored_example(layout)).chain(private).chain(credentials).find_map(
-            |place| {
-                self.around.budget.spend(256 + place.len() * search.filter.selects.size());
-                let path = path::resolve("", arena.alloc_str(&place), arena);
-                let (above, below) =
-                    path.split_at_checked(root.len()).filter(|(_, below)| !below.is_empty())?;
-                let may_be_same =
-                    |(own, name): (&&str, &&str)| Glob::of_value(own).ignoring_case(true).overlaps(name);
-                let is_under_root = above.iter().zip(root).all(may_be_same)
-                    && !root.iter().any(|name| path::is_unbounded(name));
-                let path = [root, below].concat();
-                let target = Target { is_named: false, is_folder: false, ..start.target(&path, layout) };
-                let target = Some(&target).filter(|_| is_under_root && may_reach(&start, search, below))?;
-                let permission = || {
-                    Some(self.judges.verdict(&|judge| judge.permission(target, start.file.writer)))
-                        .filter(|verdict| verdict.outcome != Outcome::Allow)
-                };
-                let verdict = self.judges.objection(&|judge| judge.objection(target)).or_else(permission)?;
-                let why = if matches!(verdict.why, Why::MaybeListed) { Why::Listed } else { verdict.why };
-                Some(
-                    Verdict { why, ..verdict }
-                        .reaching(arena.alloc_str(&value::display(&below.join("/"))))
-                        .advising(Advice::LeaveOut("")),
-                )
-            },
-        )
+        let places = rules.filter_map(|rule| rule.anchored_example(layout)).chain(private).chain(credentials);
+        first_objection(places.filter_map(|place| {
+            self.around.budget.spend(256 + place.len() * search.filter.selects.size());
+            let path = path::resolve("", arena.alloc_str(&place), arena);
+            let (above, below) = path.split_at_checked(root.len()).filter(|(_, below)| !below.is_empty())?;
+            let may_be_same =
+                |(own, name): (&&str, &&str)| Glob::of_value(own).ignoring_case(true).overlaps(name);
+            let is_under_root =
+                above.iter().zip(root).all(may_be_same) && !root.iter().any(|name| path::is_unbounded(name));
+            let path = [root, below].concat();
+            let target = Target { is_named: false, is_folder: false, ..start.target(&path, layout) };
+            let target = Some(&target).filter(|_| is_under_root && may_reach(&start, search, below))?;
+            let permission = || {
+                Some(self.judges.verdict(&|judge| judge.permission(target, start.file.writer)))
+                    .filter(|verdict| verdict.outcome != Outcome::Allow)
+            };
+            let verdict = ask_last(self.judges.objection(&|judge| judge.objection(target)), permission)?;
+            let why = if matches!(verdict.why, Why::MaybeListed) { Why::Listed } else { verdict.why };
+            Some(
+                Verdict { why, ..verdict }
+                    .reaching(arena.alloc_str(&value::display(&below.join("/"))))
+                    .advising(Advice::LeaveOut("")),
+            )
+        }))
     }
 
     /// A word that holds names which a program finds under `start`.
@@ -221,10 +218,7 @@ impl<'a> Inspector<'a> {
             });
             let guards =
                 secrets.chain(protected::globs().filter(|_| one.file.access.writes())).filter(may_lie_below);
-            let lists = judge
-                .path_lists(one.file.access)
-                .flat_map(|(_, rules)| rules)
-                .filter(|rule| !rule.is_exception);
+            let lists = judge.blocking_globs(one.file.access);
             let rules = lists.chain(judge.rules.read_paths.iter().filter(|rule| rule.is_exception));
             let private = layout
                 .special

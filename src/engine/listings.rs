@@ -12,7 +12,7 @@ use crate::valves::Valve;
 use std::cell::RefCell;
 
 pub(super) fn hides_names(verdict: &Verdict) -> bool {
-    matches!(verdict.why, Why::Private) || verdict.valve == Some(Valve::DenyPaths)
+    matches!(verdict.why, Why::Private) || verdict.valve.is_some_and(Valve::hides_names)
 }
 
 impl<'a> Inspector<'a> {

@@ -5,7 +5,7 @@ use crate::action::{Access, Changes, Search};
 use crate::decision::{Outcome, Verdict};
 use crate::disk::{FileKind, Reached};
 use crate::paths::{path, protected};
-use crate::policy::judge::Target;
+use crate::policy::judge::{Target, ask_last};
 
 impl<'a> Inspector<'a> {
     /// What lists and guards have against all that the folder holds.
@@ -34,9 +34,11 @@ impl<'a> Inspector<'a> {
             let objection = self.judges.objection(&|judge| {
                 if is_guarded(entry.below) { judge.objection(&target) } else { judge.listed(&target) }
             });
-            objection
-                .or_else(|| self.by_content(&target).filter(|_| is_guarded(entry.below)))
-                .unwrap_or_else(|| self.judges.verdict(&|judge| judge.permission(&target, one.file.writer)))
+            let objection =
+                ask_last(objection, || self.by_content(&target).filter(|_| is_guarded(entry.below)));
+            let permission =
+                || Some(self.judges.verdict(&|judge| judge.permission(&target, one.file.writer)));
+            ask_last(objection, permission).unwrap_or(Verdict::NOTHING_FOUND)
         };
         self.walk(reached, reached.of(folder), &Search::EVERYTHING, Changes::None, &enters, &judge)
     }

@@ -30,10 +30,9 @@ impl Inspector<'_> {
         let private = layout.special.iter().filter(|(_, kind)| *kind == PlaceKind::Private);
         scope.places.extend(private.map(|&(place, _)| place));
         for judge in self.judges.each() {
-            let denying = judge.path_lists(access).flat_map(|(_, rules)| rules);
             let taken_away =
                 judge.rules.write_paths.iter().filter(|rule| rule.is_exception && access.writes());
-            for rule in denying.filter(|rule| !rule.is_exception).chain(taken_away) {
+            for rule in judge.blocking_globs(access).chain(taken_away) {
                 scope.is_anywhere |= rule.is_for_any_depth();
                 if !rule.is_for_any_depth() {
                     scope.places.push(path::resolve("", arena.alloc_str(&rule.fixed_start(layout)), arena));

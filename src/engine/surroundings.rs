@@ -8,7 +8,7 @@ use crate::request::{Context, PlaceKind};
 use crate::text::Slices;
 use crate::trace::Surroundings;
 use crate::value;
-use crate::valves::Valve;
+use crate::valves::Scope;
 use bumpalo::Bump;
 use bumpalo::collections::Vec as ArenaVec;
 
@@ -34,7 +34,7 @@ pub fn of<'a>(
     budget: &'a Budget,
 ) -> Surroundings<'a> {
     let (places, (admin, user)) = (policy.places(), policy.rules());
-    let is_set = |valve| admin.is_set(valve) || user.is_some_and(|user| user.is_set(valve));
+    let lists = |scopes| admin.lists(scopes).chain(user.into_iter().flat_map(move |user| user.lists(scopes)));
     let home = absolute(&places.home, "", "", arena);
     let own = absolute(&places.workspace, "", home, arena);
     let started = context.workspace.or(context.directory).filter(|_| places.is_workspace_assumed);
@@ -67,9 +67,9 @@ pub fn of<'a>(
         home,
         temp,
         has_temp,
-        hides_names: disk.is_some() && is_set(Valve::DenyPaths)
+        hides_names: disk.is_some() && lists(Scope::PATHS).any(|list| list.valve.hides_names())
             || layout.special.iter().any(|(_, kind)| *kind == PlaceKind::Private),
-        has_read_only_paths: is_set(Valve::ReadOnlyPaths),
+        has_read_only_paths: lists(&[Scope::Writes]).next().is_some(),
         is_confined: context.is_confined,
         layout,
         disk,

@@ -4,10 +4,11 @@ use super::hosts::HostRule;
 use super::lines::exceptions::{self, Idle};
 use super::lines::{self, Mistake};
 use super::paths::PathRule;
+use crate::decision::{Outcome, Verdict, Why};
 use crate::limits::VALVE_STATES;
 use crate::pattern::{Pattern, PatternSet};
 use crate::text::Slices;
-use crate::valves::{Role, Scope, Type, Valve, Valves};
+use crate::valves::{Scope, Type, Valve, Valves};
 use std::ops::Range;
 
 /// An item of a valve that cannot be used.
@@ -30,6 +31,27 @@ pub enum FlawKind {
     IdleException(Idle),
 }
 
+/// A valve's items. Only the field of its type is filled.
+pub struct List {
+    pub valve: Valve,
+    /// What a match comes to, if it is a deny or ask list. A broken list denies, whatever its role.
+    pub outcome: Outcome,
+    pub patterns: PatternSet,
+    pub globs: Vec<PathRule>,
+    pub hosts: Vec<HostRule>,
+}
+
+impl List {
+    pub fn empty(valve: Valve) -> Self {
+        let (patterns, globs, hosts) = Default::default();
+        Self { valve, outcome: Outcome::Deny, patterns, globs, hosts }
+    }
+
+    pub fn verdict<'a>(&self, why: Why<'a>) -> Verdict<'a> {
+        Verdict::new(self.outcome, why, self.valve)
+    }
+}
+
 pub struct Compiler<'a> {
     valves: &'a Valves,
     pub flaws: Vec<Flaw>,
@@ -40,14 +62,20 @@ impl<'a> Compiler<'a> {
         Self { valves, flaws: Vec::new() }
     }
 
+    pub fn list(&mut self, valve: Valve) -> List {
+        let mut list = List::empty(valve);
+        match valve.info().kind {
+            Type::Patterns => list.patterns = self.patterns(valve),
+            Type::Globs => list.globs = self.globs(valve),
+            Type::Hosts | Type::Switch => list.hosts = self.hosts(valve),
+        }
+        list
+    }
+
     /// The flaws of one list.
     pub fn flaws_of(valves: &'a Valves, valve: Valve) -> Vec<Flaw> {
         let mut compiler = Self::new(valves);
-        match valve.info().kind {
-            Type::Patterns => drop(compiler.lines(valve)),
-            Type::Globs => drop(compiler.globs(valve)),
-            Type::Hosts | Type::Switch => drop(compiler.hosts(valve)),
-        }
+        compiler.list(valve);
         compiler.flaws
     }
 
@@ -89,12 +117,12 @@ impl<'a> Compiler<'a> {
     }
 
     pub fn globs(&mut self, valve: Valve) -> Vec<PathRule> {
-        let (denies, earlier_flaws) = (valve.info().role == Role::Denies, self.flaws.len());
+        let (blocks, earlier_flaws) = (valve.blocks(), self.flaws.len());
         let mut rules = Vec::new();
         for item in self.items(valve) {
-            rules.extend(self.valid(valve, item, PathRule::new(item, !denies)));
+            rules.extend(self.valid(valve, item, PathRule::new(item, !blocks)));
             rules.extend(
-                lines::other_readings(item).filter(|_| denies).flat_map(|word| PathRule::new(word, false)),
+                lines::other_readings(item).filter(|_| blocks).flat_map(|word| PathRule::new(word, false)),
             );
         }
         if self.flaws.len() == earlier_flaws {
@@ -108,8 +136,7 @@ impl<'a> Compiler<'a> {
         let is_on = |switch| self.valves.switch(switch) == Some(true);
         let has_base =
             valve == Valve::WritePaths && [Valve::AllowWrite, Valve::AllowCodingShell].into_iter().any(is_on);
-        let denies = valve.info().role == Role::Denies;
-        for (item, idle) in exceptions::idle(self.valves.items(valve), denies, has_base) {
+        for (item, idle) in exceptions::idle(self.valves.items(valve), valve.blocks(), has_base) {
             let cause = match idle {
                 Idle::TooEarly => "it takes nothing away, since it stands before the glob that covers it",
                 Idle::Uncovered => "it takes nothing away, since no other glob matches what it names",

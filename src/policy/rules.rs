@@ -1,29 +1,28 @@
 //! One set of valves, compiled.
 
-use super::compile::{Compiler, Flaw};
+use super::compile::{Compiler, Flaw, List};
 use super::hosts::HostRule;
 use super::lines;
 use super::paths::PathRule;
+use crate::decision::Outcome;
 use crate::pattern::PatternSet;
 use crate::text::{Slices, excerpt};
 use crate::valves::{Info, Role, Scope, TABLE, Type, Valve, Valves};
+
+const _: () = assert!(TABLE.len() <= u32::BITS as usize, "`Rules` has one bit for each valve");
 
 pub struct Rules {
     pub valves: Valves,
     pub flaws: Vec<Flaw>,
     pub shell_allow: PatternSet,
-    pub shell_ask: PatternSet,
-    pub shell_deny: PatternSet,
     pub mcp_allow: PatternSet,
-    pub mcp_ask: PatternSet,
-    pub mcp_deny: PatternSet,
     pub tool_allow: PatternSet,
     pub write_paths: Vec<PathRule>,
-    pub read_only_paths: Vec<PathRule>,
     pub read_paths: Vec<PathRule>,
-    pub deny_paths: Vec<PathRule>,
     pub allow_hosts: Vec<HostRule>,
-    pub deny_hosts: Vec<HostRule>,
+    /// The lists that restrict and are set. Those that only ask come last. One that confines has its items above
+    /// and none here, since a match in it stops nothing.
+    lists: Vec<List>,
     /// The valve that approves every command, if one does.
     pub any_shell: Option<Valve>,
     /// One bit for each valve that is on or filled, and one for each that is broken.
@@ -36,20 +35,20 @@ pub struct Rules {
 impl Rules {
     pub fn new(valves: Valves) -> Self {
         let mut compiler = Compiler::new(&valves);
+        let restricting = [
+            Valve::with(&[Role::Denies, Role::Confines], Scope::ALL),
+            Valve::with(&[Role::Asks], Scope::ALL),
+        ];
+        let compile = |&valve: &Valve| if valve.blocks() { compiler.list(valve) } else { List::empty(valve) };
+        let lists = restricting.iter().flatten().map(compile).collect();
         let mut rules = Self {
             shell_allow: compiler.patterns(Valve::ShellAllowPattern),
-            shell_ask: compiler.patterns(Valve::ShellAskPattern),
-            shell_deny: compiler.patterns(Valve::ShellDenyPattern),
             mcp_allow: compiler.patterns(Valve::McpAllowPattern),
-            mcp_ask: compiler.patterns(Valve::McpAskPattern),
             tool_allow: compiler.patterns(Valve::ToolAllowPattern),
-            mcp_deny: compiler.patterns(Valve::McpDenyPattern),
             write_paths: compiler.globs(Valve::WritePaths),
-            read_only_paths: compiler.globs(Valve::ReadOnlyPaths),
             read_paths: compiler.globs(Valve::ReadPaths),
-            deny_paths: compiler.globs(Valve::DenyPaths),
             allow_hosts: compiler.hosts(Valve::UrlAllowHosts),
-            deny_hosts: compiler.hosts(Valve::UrlDenyHosts),
+            lists: Vec::new(),
             flaws: compiler.flaws,
             valves,
             any_shell: None,
@@ -61,6 +60,7 @@ impl Rules {
         for (scope, name) in rules.mistakes_outside_lists() {
             rules.deny(scope, &name);
         }
+        rules.keep_set(lists);
         if rules.is_broken(Valve::WritePaths) && rules.is_broken(Valve::ReadOnlyPaths) {
             rules.write_paths.clear();
         }
@@ -83,6 +83,23 @@ impl Rules {
         };
         self.set |= u32::from(is_set) << valve as u32;
         self.broken |= u32::from(is_broken) << valve as u32;
+    }
+
+    fn keep_set(&mut self, lists: Vec<List>) {
+        let mut asking = Vec::new();
+        for list in lists {
+            if list.valve.info().role == Role::Asks && !self.is_broken(list.valve) {
+                asking.extend(self.is_set(list.valve).then_some(List { outcome: Outcome::Ask, ..list }));
+            } else if self.is_set(list.valve) {
+                self.lists.push(list);
+            }
+        }
+        self.lists.append(&mut asking);
+    }
+
+    /// The lists that restrict one of these scopes and are set, the strictest first.
+    pub fn lists<'r>(&'r self, scopes: &'r [Scope]) -> impl Iterator<Item = &'r List> {
+        self.lists.iter().filter(|list| scopes.contains(&list.valve.info().scope))
     }
 
     /// What is denied by mistakes that no restricting list holds, each with the name that has the mistake.

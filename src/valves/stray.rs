@@ -154,9 +154,8 @@ fn list_by_words(words: &Words, value: &Value) -> Option<Valve> {
     } else if words.has(Deny) {
         deny_list(words).filter(|_| words.is_prefixed || !words.has(Tool))
     } else if words.has(Ask) {
-        let asking =
-            first(words, &[(&[Shell], Valve::ShellAskPattern), (&[Mcp, Tool], Valve::McpAskPattern)]);
-        asking.or(deny_list(words).filter(|_| words.is_prefixed))
+        let denying = deny_list(words)?;
+        Valve::with(&[Role::Asks], &[denying.info().scope]).pop().or(words.is_prefixed.then_some(denying))
     } else if words.has(Protected) || words.has(Read) && words.has(Only) && words.has_any(&[Path, List]) {
         Some(Valve::ReadOnlyPaths)
     } else if words.has(Allow) {

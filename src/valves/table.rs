@@ -38,6 +38,15 @@ pub enum Scope {
     Everything,
 }
 
+impl Scope {
+    /// The scopes that can have lists, in the order in which those decide.
+    pub const ALL: &[Self] =
+        &[Self::Commands, Self::Files, Self::Writes, Self::Reads, Self::Urls, Self::Mcp, Self::Tools];
+    /// All that a command can do.
+    pub const SHELL: &[Self] = &[Self::Commands, Self::Files, Self::Writes, Self::Reads, Self::Urls];
+    pub const PATHS: &[Self] = &[Self::Files, Self::Writes, Self::Reads];
+}
+
 #[derive(Serialize)]
 pub struct Info {
     #[serde(skip)]
@@ -146,6 +155,33 @@ impl Valve {
     /// Whether more would be approved if the valve's lines were lost.
     pub fn restricts(self) -> bool {
         self.info().role != Role::Grants
+    }
+
+    /// Whether it is a deny list or an ask list, which stops what it matches.
+    pub fn blocks(self) -> bool {
+        matches!(self.info().role, Role::Denies | Role::Asks)
+    }
+
+    /// Whether it denies even a look at the names in a folder.
+    pub fn hides_names(self) -> bool {
+        self.info().role == Role::Denies && matches!(self.info().scope, Scope::Files | Scope::Reads)
+    }
+
+    /// The valves with one of these roles and scopes, ordered by scope and then by role.
+    pub fn with(roles: &[Role], scopes: &[Scope]) -> Vec<Valve> {
+        let mut valves = Vec::new();
+        for &scope in scopes {
+            for &role in roles {
+                let rows = TABLE.iter().filter(|info| info.scope == scope && info.role == role);
+                valves.extend(rows.map(|info| info.valve));
+            }
+        }
+        valves
+    }
+
+    /// The deny lists and ask lists of these scopes.
+    pub fn blocking(scopes: &[Scope]) -> Vec<Valve> {
+        Self::with(&[Role::Denies, Role::Asks], scopes)
     }
 
     pub fn in_any_case(name: &str) -> Option<Valve> {

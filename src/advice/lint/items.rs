@@ -138,7 +138,7 @@ fn exception_fix(valves: &Valves, valve: Valve, item: &str, idle: Idle) -> Fix {
         return Fix::setting("Move it to the end", valve, joined(without.trim_end_matches(','), item));
     }
     let mut fix = Fix::setting("Make it a comment", valve, replacing(text, item, &commented(item)));
-    if info.role != Role::Denies {
+    if !valve.blocks() {
         let list = if info.scope == Scope::Writes { Valve::ReadOnlyPaths } else { Valve::DenyPaths };
         fix.title = format!("Move it to {}", list.name());
         fix.valves.set(list.name(), joined(valves.text(list).unwrap_or_default(), item.after(1)).into());

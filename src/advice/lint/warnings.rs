@@ -12,7 +12,7 @@ use crate::text::excerpt;
 use crate::value::Argument;
 use crate::value::hole;
 use crate::valves::Valve::{self, *};
-use crate::valves::{Fix, Problem, Severity};
+use crate::valves::{Fix, Problem, Scope, Severity};
 use bumpalo::Bump;
 
 /// Each valve, with those that leave it nothing to do.
@@ -137,7 +137,7 @@ fn operators(rules: &Rules) -> impl Iterator<Item = Problem> {
 
 /// Globs that a deny list reads in two ways.
 fn spaced_globs(rules: &Rules) -> impl Iterator<Item = Problem> {
-    let lists = [DenyPaths, ReadOnlyPaths].into_iter().filter(|&valve| !rules.is_broken(valve));
+    let lists = Valve::blocking(Scope::PATHS).into_iter().filter(|&valve| !rules.is_broken(valve));
     let globs = lists.flat_map(|valve| rules.valves.items(valve).map(move |glob| (valve, glob)));
     globs.filter(|(_, glob)| other_readings(glob).nth(1).is_some()).map(|(valve, glob)| {
         let text = rules.valves.text(valve).unwrap_or_default();

@@ -7,7 +7,7 @@ use crate::agents::fields::Fields;
 use crate::agents::ruling::{Evaluator, Ruling};
 use crate::decision::Outcome::{Allow, Deny};
 use crate::text::{Slices, excerpt};
-use crate::valves::Valve::{McpAllowPattern, McpAskPattern, McpDenyPattern};
+use crate::valves::{Role, Scope};
 use serde_json::Value;
 
 const BUILT_IN_SERVER: &str = "github-mcp-server";
@@ -46,7 +46,7 @@ pub fn may_be_mcp(name: &str) -> bool {
 }
 
 fn has_patterns(judge: &Evaluator) -> bool {
-    judge.policy.has_any(&[McpAllowPattern, McpAskPattern, McpDenyPattern])
+    judge.policy.has_list(|list| list.scope == Scope::Mcp)
 }
 
 fn cut_denial(request: PermissionRequest) -> Ruling {
@@ -119,7 +119,8 @@ impl OtherTool<'_> {
         let known = self.known_readings();
         let is_known = !known.is_empty();
         let readings = if is_known { known } else { self.possible_readings() };
-        let is_listed = |ruling: &Ruling| ruling.decision.valve == Some(McpDenyPattern);
+        let is_listed =
+            |ruling: &Ruling| ruling.decision.valve.is_some_and(|valve| valve.info().role == Role::Denies);
         let rulings = readings.iter().rev().map(|(server, tool)| judge.rule(self.as_mcp(server, tool)));
         let Some(mut ruling) = rulings.max_by_key(|ruling| (is_listed(ruling), ruling.decision.outcome))
         else {

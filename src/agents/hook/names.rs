@@ -1,8 +1,7 @@
 //! MCP patterns that have a tool's true name, where the hook is only told the name that the agent gave it.
 
 use crate::agents::ruling::{Evaluator, Ruling};
-use crate::valves::Valve::{self, McpAskPattern, McpDenyPattern};
-use crate::valves::Valves;
+use crate::valves::{Scope, Valve, Valves};
 
 /// The ruling of the deny and ask patterns, with `stand_in` for each character that the agent replaces. `None` if
 /// that changes no pattern, or if none matches.
@@ -12,7 +11,7 @@ pub fn by_true_names(
     rule: &dyn Fn(&Evaluator) -> Vec<Ruling>,
 ) -> Option<Ruling> {
     let mut valves = Valves::default();
-    for list in [McpDenyPattern, McpAskPattern] {
+    for list in Valve::blocking(&[Scope::Mcp]) {
         for line in judge.policy.valves().items(list) {
             let changed = changed(line, stand_in);
             if changed != line {

@@ -1,13 +1,14 @@
 //! The outcome of running a program, and of shell text that cannot be seen into.
 
-use super::{Judge, SHELL_LISTS, allowed, free};
+use super::{Judge, allowed, free};
 use crate::action::{Origin, Run};
-use crate::decision::Outcome::{Ask, Deny};
+use crate::decision::Outcome::Deny;
 use crate::decision::{Verdict, Why};
 use crate::pattern::Pattern;
 use crate::policy::matching::{has_word, stem};
 use crate::policy::view::Literal;
 use crate::programs::Tier;
+use crate::valves::Scope;
 use crate::valves::Valve::{self, *};
 
 const COVERED: &str = "it is covered by the approval of the program that runs it";
@@ -18,18 +19,12 @@ impl<'a> Judge<'a> {
     }
 
     fn listed_command(&self, run: Run) -> Option<Verdict<'a>> {
-        let (rules, own) = (self.rules, run.layers.get(run.layer..).unwrap_or_default());
-        let lists = [(&rules.shell_deny, Deny, ShellDenyPattern), (&rules.shell_ask, Ask, ShellAskPattern)];
-        self.broken(&[ShellDenyPattern, ShellAskPattern]).or_else(|| {
-            lists.into_iter().find_map(|(set, outcome, valve)| {
-                let line = self.matcher.denying(set, own)?;
-                let is_sure = !has_word(own, |word| word.is_computed)
-                    || self.matcher.allowing(set, own, 0, None).is_some();
-                Some(
-                    Verdict::new(outcome, if is_sure { Why::Listed } else { Why::MaybeListed }, valve)
-                        .by_line(&line.source),
-                )
-            })
+        let own = run.layers.get(run.layer..).unwrap_or_default();
+        self.by_lists(&[Scope::Commands], |list| {
+            let line = self.matcher.denying(&list.patterns, own)?;
+            let is_sure = !has_word(own, |word| word.is_computed)
+                || self.matcher.allowing(&list.patterns, own, 0, None).is_some();
+            Some(list.verdict(if is_sure { Why::Listed } else { Why::MaybeListed }).by_line(&line.source))
         })
     }
 
@@ -85,11 +80,9 @@ impl<'a> Judge<'a> {
     pub fn unclear(&self, cause: &'static str, hides: bool, origin: Origin) -> Verdict<'a> {
         let (rules, is_covered) = (self.rules, self.is_covered(origin));
         let would_pass = rules.any_shell.is_some() || is_covered || rules.is_set(AskWhenUnmatched);
-        match (rules.first_set(SHELL_LISTS).filter(|_| hides), rules.any_shell) {
-            (Some(ShellAskPattern), _) if would_pass && !rules.is_broken(ShellAskPattern) => {
-                Verdict::new(Ask, Why::Unclear(cause), ShellAskPattern)
-            }
-            (Some(list), _) => Verdict::new(Deny, Why::Unclear(cause), list),
+        match (rules.lists(Scope::SHELL).next().filter(|_| hides), rules.any_shell) {
+            (Some(list), _) if would_pass => list.verdict(Why::Unclear(cause)),
+            (Some(list), _) => Verdict::new(Deny, Why::Unclear(cause), list.valve),
             (None, Some(valve)) => allowed(valve),
             (None, None) if is_covered => free(COVERED),
             (None, None) => self.refused(Why::Unclear(cause), self.shell_valve()),
@@ -97,7 +90,7 @@ impl<'a> Judge<'a> {
     }
 
     pub fn unreadable(&self, cause: &'static str) -> Verdict<'a> {
-        match (self.rules.first_set(SHELL_LISTS), self.rules.any_shell) {
+        match (self.rules.lists(Scope::SHELL).next().map(|list| list.valve), self.rules.any_shell) {
             (None, Some(valve)) => allowed(valve),
             (list, any_shell) => Verdict::new(
                 Deny,

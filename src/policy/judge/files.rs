@@ -1,14 +1,16 @@
 //! The outcome of a read or a write of one path.
 
-use super::{Judge, allowed, free};
+use super::{Judge, allowed, ask_last, free};
 use crate::action::{Access, Origin, Run};
-use crate::decision::Outcome::Deny;
+use crate::decision::Outcome::{Allow, Ask, Deny};
 use crate::decision::{Advice, Verdict, Why};
 use crate::paths::{Layout, Name, credentials, path, protected};
+use crate::policy::compile::List;
 use crate::policy::paths::{self, PathRule, Reach};
 use crate::programs::Wraps;
 use crate::request::PlaceKind;
 use crate::value::hole;
+use crate::valves::Scope;
 use crate::valves::Valve::{self, *};
 
 /// One path, with all that is known about its use.
@@ -62,24 +64,23 @@ impl Target<'_> {
 }
 
 impl<'a> Judge<'a> {
-    /// The lists that deny this access.
-    pub fn path_lists(&self, access: Access) -> impl Iterator<Item = (Valve, &'a [PathRule])> + use<'a> {
-        let lists =
-            [(DenyPaths, self.rules.deny_paths.as_slice()), (ReadOnlyPaths, &self.rules.read_only_paths)];
-        lists.into_iter().take(if access.writes() { 2 } else { 1 })
+    /// The lists that restrict this access and are set.
+    pub fn path_lists(&self, access: Access) -> impl Iterator<Item = &'a List> + use<'a> {
+        self.rules.lists(if access.writes() {
+            &[Scope::Files, Scope::Writes]
+        } else {
+            &[Scope::Files, Scope::Reads]
+        })
     }
 
-    /// Whether any valve could stop this access, apart from the guards and the write valves.
-    pub fn has_path_lists(&self, access: Access) -> bool {
-        let is_taken_away = || self.rules.write_paths.iter().any(|rule| rule.is_exception);
-        let is_set = |valve| self.rules.is_set(valve) || self.rules.is_broken(valve);
-        is_set(DenyPaths)
-            || if access.writes() { is_set(ReadOnlyPaths) || is_taken_away() } else { is_set(ReadPaths) }
+    /// The globs that deny this access or ask about it, without their exceptions.
+    pub fn blocking_globs(&self, access: Access) -> impl Iterator<Item = &'a PathRule> + use<'a> {
+        self.path_lists(access).flat_map(|list| &list.globs).filter(|rule| !rule.is_exception)
     }
 
-    /// What a deny list or a guard has against a path. Every name that the path has must pass.
+    /// What a list or a guard has against a path. Every name that the path has must pass.
     pub fn objection(&self, target: &Target) -> Option<Verdict<'a>> {
-        self.listed(target).or_else(|| match target.layout.place_of(target.path) {
+        ask_last(self.listed(target), || match target.layout.place_of(target.path) {
             Some(PlaceKind::Notes) => None,
             Some(PlaceKind::Readable | PlaceKind::Skill) if !target.access.writes() => None,
             Some(PlaceKind::Open) => self.guarded_write(target, None),
@@ -89,7 +90,8 @@ impl<'a> Judge<'a> {
 
     pub fn listed(&self, target: &Target) -> Option<Verdict<'a>> {
         let (_, reach) = target.reaches();
-        self.path_lists(target.access).find_map(|(valve, rules)| {
+        self.path_lists(target.access).filter(|list| list.valve.blocks()).find_map(|list| {
+            let (rules, is_for_writes) = (&list.globs, list.valve.info().scope == Scope::Writes);
             let why = || if target.has(hole::is_hole) { Why::MaybeListed } else { Why::Listed };
             let rule = paths::denying(rules, target.path, target.layout, reach, self.matcher.budget);
             // A bare name speaks of the project's files, and not of their copies in the temporary folder.
@@ -99,13 +101,12 @@ impl<'a> Judge<'a> {
                     && rule.matches(target.path, target.layout, reach)
             };
             let rule = match rule {
-                Some(rule) if valve == ReadOnlyPaths && rule.is_for_any_depth() && target.is_scratch() => {
+                Some(rule) if is_for_writes && rule.is_for_any_depth() && target.is_scratch() => {
                     rules.iter().find(is_tied)
                 }
                 rule => rule,
             };
-            rule.map(|rule| Verdict::new(Deny, why(), valve).by_line(&rule.source))
-                .or_else(|| self.broken(&[valve]))
+            rule.map(|rule| list.verdict(why()).by_line(&rule.source)).or_else(|| self.broken(list.valve))
         })
     }
 
@@ -182,7 +183,7 @@ impl<'a> Judge<'a> {
 
     fn read_permission(&self, target: &Target) -> Verdict<'a> {
         let (Target { path, layout, access, .. }, rules) = (*target, &self.rules.read_paths);
-        if let Some(verdict) = self.broken(&[ReadPaths]) {
+        if let Some(verdict) = self.broken(ReadPaths) {
             return verdict;
         } else if !self.rules.is_set(ReadPaths) {
             return free("the read is not restricted by PERMISSIONS_DENY_PATHS");
@@ -263,19 +264,25 @@ impl<'a> Judge<'a> {
 
     /// The outcome where the disk could not show what a call reaches. `None` if nothing would have been guarded there.
     pub fn unknown_reach(&self, target: &Target, cause: &'static str) -> Option<Verdict<'a>> {
-        let lists = [DenyPaths, if target.access.writes() { ReadOnlyPaths } else { ReadPaths }];
         let guard = match target.access {
             Access::Write | Access::Remove => Some(self.rules.first_set(&[WritePaths]).unwrap_or(AllowWrite))
                 .filter(|_| self.is_guarded(target) && !self.rules.is_set(AllowAll)),
             Access::Read | Access::Mention => Some(AllowSecrets).filter(|_| self.guards_secrets(target)),
             Access::Name | Access::Argument => None,
         };
-        Some(self.refused(Why::UnknownReach(cause), self.rules.first_set(&lists).or(guard)?))
+        let listed = self.path_lists(target.access).next().map(|list| self.may_reach(list, cause));
+        ask_last(listed, || guard.map(|guard| self.refused(Why::UnknownReach(cause), guard)))
     }
 
-    pub fn build_in_read_only_folder(&self) -> Option<Verdict<'a>> {
-        let why = Why::UnknownReach("it works in a read-only folder, and may write there");
-        self.rules.is_set(ReadOnlyPaths).then(|| self.refused(why, ReadOnlyPaths))
+    fn may_reach(&self, list: &List, cause: &'static str) -> Verdict<'a> {
+        let why = Why::UnknownReach(cause);
+        if list.outcome == Ask { list.verdict(why) } else { self.refused(why, list.valve) }
+    }
+
+    /// The outcome of a build in a folder that this valve lists, if it is a list for writes alone.
+    pub fn build_in_folder_of(&self, valve: Valve) -> Option<Verdict<'a>> {
+        let list = self.rules.lists(&[Scope::Writes]).find(|list| list.valve == valve)?;
+        Some(self.may_reach(list, "it works in a read-only folder, and may write there"))
     }
 
     /// The outcome where a file's name is, or may be, an option of a program that has risky ones.
@@ -293,8 +300,8 @@ impl<'a> Judge<'a> {
 
     /// Git obeys the `config` of a bare repository, so one that the agent may write runs any code.
     pub fn bare_repository(&self, config: &Target) -> Option<Verdict<'a>> {
-        let is_writable = self.objection(config).is_none()
-            && self.write_permission(config, None).outcome == crate::decision::Outcome::Allow;
+        let is_writable =
+            self.objection(config).is_none() && self.write_permission(config, None).outcome == Allow;
         is_writable.then(|| {
             self.unclear("git would obey a bare repository that the agent may write", false, config.origin)
         })

@@ -1,41 +1,41 @@
 //! The outcome of calling a tool.
 
-use super::{Judge, SHELL_LISTS, allowed};
-use crate::decision::Outcome::{Ask, Deny};
+use super::{Judge, allowed};
+use crate::decision::Outcome::Deny;
 use crate::decision::{Verdict, Why};
 use crate::pattern::{Holes, Query};
 use crate::request::Tool;
+use crate::valves::Scope;
 use crate::valves::Valve::*;
 
 impl<'a> Judge<'a> {
     pub fn tool(&self, tool: &Tool) -> Verdict<'a> {
         let rules = self.rules;
-        let list = || rules.first_set(SHELL_LISTS).or(rules.first_set(&[McpDenyPattern, McpAskPattern]));
+        let list = || rules.lists(Scope::SHELL).chain(rules.lists(&[Scope::Mcp, Scope::Tools])).next();
         match (tool, rules.is_set(AllowAll)) {
             (Tool::Mcp { server, name }, _) => self.mcp_tool(server, name),
+            (Tool::Custom { name }, _) => self.custom_tool(name),
             (Tool::Other { is_known: false, .. }, true) => list().map_or(allowed(AllowAll), |list| {
-                Verdict::new(Deny, Why::NotUnderstood("the kind is unknown"), list)
+                Verdict::new(Deny, Why::NotUnderstood("the kind is unknown"), list.valve)
             }),
-            (_, true) => allowed(AllowAll),
-            (Tool::Custom { name }, false) => self.custom_tool(name),
+            (Tool::Other { .. }, true) => allowed(AllowAll),
             (Tool::Other { is_known: true, .. }, false) => self.refused(Why::Unmatched(None), AllowAll),
             (Tool::Other { .. }, false) => Verdict::new(Deny, Why::Unclear("the kind is unknown"), AllowAll),
         }
     }
 
+    fn listed_tool(&self, scope: &'a [Scope], name: &str) -> Option<Verdict<'a>> {
+        self.by_lists(scope, |list| {
+            let line = list.patterns.find(&Query::new(name, Holes::Some), self.matcher.budget)?;
+            Some(list.verdict(Why::Listed).by_line(&line.source))
+        })
+    }
+
     fn mcp_tool(&self, server: &str, name: &str) -> Verdict<'a> {
         let (rules, budget, whole) = (self.rules, self.matcher.budget, &[server, "/", name].concat());
-        for (set, outcome, valve) in
-            [(&rules.mcp_deny, Deny, McpDenyPattern), (&rules.mcp_ask, Ask, McpAskPattern)]
+        if let Some(verdict) = self.listed_tool(&[Scope::Mcp], whole).or(rules.switch(AllowMcp).map(allowed))
         {
-            let line = set.find(&Query::new(whole, Holes::Some), budget);
-            let verdict = line.map(|line| Verdict::new(outcome, Why::Listed, valve).by_line(&line.source));
-            if let Some(verdict) = self.broken(&[McpDenyPattern, McpAskPattern]).or(verdict) {
-                return verdict;
-            }
-        }
-        if let Some(valve) = rules.switch(AllowMcp) {
-            return allowed(valve);
+            return verdict;
         }
         // `^wiki` does not approve `wiki-admin/erase`.
         let query =
@@ -49,6 +49,11 @@ impl<'a> Judge<'a> {
     }
 
     fn custom_tool(&self, name: &str) -> Verdict<'a> {
+        if let Some(verdict) =
+            self.listed_tool(&[Scope::Tools], name).or(self.rules.switch(AllowAll).map(allowed))
+        {
+            return verdict;
+        }
         let query = Query { is_good_end: &|end| end == name.len(), ..Query::new(name, Holes::Every) };
         match self.rules.tool_allow.find(&query, self.matcher.budget) {
             Some(line) => allowed(ToolAllowPattern).by_line(&line.source),

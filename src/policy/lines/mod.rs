@@ -67,7 +67,8 @@ pub fn in_text(valve: Valve, item: &str) -> Option<Mistake> {
     let own: &[Check] = match (info.kind, info.scope) {
         (Type::Patterns, _) if item.starts_with("(?x") || item.starts_with('#') => return None,
         (Type::Patterns, Scope::Mcp) => mcp::CHECKS,
-        (Type::Patterns, _) => shell::CHECKS,
+        (Type::Patterns, Scope::Commands) => shell::CHECKS,
+        (Type::Patterns, _) => &[],
         (Type::Globs, _) => globs::CHECKS,
         (Type::Hosts | Type::Switch, _) => &[super::hosts::mistake],
     };

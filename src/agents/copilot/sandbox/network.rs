@@ -4,7 +4,8 @@ use crate::agents::fields::{Fields, OBJECT};
 use crate::policy::Policy;
 use crate::request::{Context, RequestKind};
 use crate::text::Slices;
-use crate::valves::Valve::{self, AllowAll, AllowPrivateUrls, UrlAllowHosts, UrlDenyHosts};
+use crate::valves::Scope;
+use crate::valves::Valve::{self, AllowAll, AllowPrivateUrls, UrlAllowHosts};
 use crate::{decision::Outcome, web};
 use serde_json::Value;
 
@@ -12,10 +13,10 @@ use serde_json::Value;
 const PRIVATE_RANGES: &str =
     "10.0.0.0/8 100.64.0.0/10 169.254.0.0/16 172.16.0.0/12 192.168.0.0/16 fc00::/7 fe80::/10";
 
-/// The hosts of a list, in all layers of the valves. The proxy knows no schemes or ports.
-fn hosts(policy: &Policy, list: Valve) -> Vec<String> {
+/// The hosts of these lists, in all layers of the valves. The proxy knows no schemes or ports.
+fn hosts(policy: &Policy, lists: &[Valve]) -> Vec<String> {
     let mut hosts = Vec::new();
-    for entry in policy.layers().flat_map(|valves| valves.items(list)) {
+    for entry in policy.layers().flat_map(|valves| lists.iter().flat_map(|&list| valves.items(list))) {
         let range = web::host_range(entry);
         let is_bare_ipv6 = !entry.has(b'[') && !entry.has(b'/') && entry.matches(':').nth(1).is_some();
         let host = if is_bare_ipv6 { entry } else { entry.between(range.start, range.end) };
@@ -46,7 +47,7 @@ fn allowed_hosts(policy: &Policy) -> Option<Vec<String>> {
             authority.starts_with(host) && may_fetch(policy, authority)
         })
     };
-    let mut allowed = hosts(policy, UrlAllowHosts);
+    let mut allowed = hosts(policy, &[UrlAllowHosts]);
     allowed.retain(|host| host != "*" && (may_fetch(policy, host) || with_port(host)));
     Some(allowed)
 }
@@ -75,8 +76,8 @@ pub fn rules(policy: &Policy) -> Value {
     let names_loopback =
         allowed.iter().any(|host| host == "localhost" || host == "[::1]" || host.starts_with("127."));
 
-    // To the proxy, `*.x` leaves out `x`, and `x` covers its subdomains.
-    let mut blocked = hosts(policy, UrlDenyHosts);
+    // To the proxy, `*.x` leaves out `x`, and `x` covers its subdomains. It cannot ask, so it blocks.
+    let mut blocked = hosts(policy, &Valve::blocking(&[Scope::Urls]));
     blocked.iter_mut().for_each(|host| *host = unbracketed(host).trim_start_matches("*.").into());
     allowed.iter_mut().for_each(|host| *host = unbracketed(host).into());
     // An allow list already keeps out every host that it does not name.

@@ -12,7 +12,8 @@ use crate::paths::given;
 use crate::paths::names::is_dependency_folder;
 use crate::request::{PlaceKind, RequestKind, SearchRequest};
 use crate::text::Slices;
-use crate::valves::Valve::{self, DenyPaths, ReadOnlyPaths, ReadPaths, WritePaths};
+use crate::valves::Scope;
+use crate::valves::Valve::{self, ReadPaths, WritePaths};
 use serde_json::Value;
 
 /// Git must write in its folder, but not to what makes it run programs.
@@ -52,7 +53,7 @@ pub fn filesystem(judge: &Evaluator, approved: &[&PermissionRequest]) -> Result<
     let is_open = |path: &str| open.iter().any(|temp| given::below(path, temp).is_some());
 
     let mut granted = vec![&*workspace, judge.directory];
-    add_anchors(judge, [WritePaths, ReadPaths], &mut granted);
+    add_anchors(judge, &[WritePaths, ReadPaths], &mut granted);
     for root in granted.into_iter().map(real).filter(|root| root != "/") {
         let around = Around { is_writable: None, may_grant: true, depth: NESTING };
         survey.visit(&root, judge.disk.kind(&root), around)?;
@@ -67,7 +68,7 @@ pub fn filesystem(judge: &Evaluator, approved: &[&PermissionRequest]) -> Result<
         guarded.push(&*place.path);
     }
     guarded.push(&places.home);
-    add_anchors(judge, [DenyPaths, ReadOnlyPaths], &mut guarded);
+    add_anchors(judge, &Valve::blocking(Scope::PATHS), &mut guarded);
     for root in guarded.into_iter().map(real) {
         let around = Around { is_writable: Some(is_open(&root)), may_grant: false, depth: HOME_DEPTH };
         survey.visit(&root, judge.disk.kind(&root), around)?;
@@ -93,9 +94,9 @@ fn python_folders(disk: &dyn Disk, workspace: &str) -> Option<[String; 2]> {
 }
 
 /// Adds the fixed start of each absolute glob in these lists.
-fn add_anchors<'a>(judge: &Evaluator<'a>, lists: [Valve; 2], roots: &mut Vec<&'a str>) {
+fn add_anchors<'a>(judge: &Evaluator<'a>, lists: &[Valve], roots: &mut Vec<&'a str>) {
     for valves in judge.policy.layers() {
-        for list in lists {
+        for &list in lists {
             for glob in valves.items(list).filter(|glob| glob.starts_with(['/', '~'])) {
                 let wildcard = glob.find(['*', '?', '[', '{']);
                 roots.extend(wildcard.map_or(Some(glob), |at| given::parent(glob.before(at + 1))));
