@@ -256,8 +256,11 @@ impl<'a> Inspector<'a> {
 
     fn workplace(&self, one: Use<'a>) -> Verdict<'a> {
         let file = FileUse { is_folder: true, ..one.with(Access::Write, Extent::Itself).file };
-        let verdict = self.single(Use { file, is_named: false, ..one });
-        let list = verdict.valve.filter(|_| matches!(verdict.why, Why::Listed));
+        let (folder, is_listed) =
+            (Use { file, is_named: false, ..one }, |own: &Verdict| matches!(own.why, Why::Listed));
+        // An ask list's question gives way to a refusal of the write itself.
+        let question = || self.by_name(folder).filter(|own| own.outcome == Outcome::Ask && is_listed(own));
+        let list = Some(self.single(folder)).filter(is_listed).or_else(question).and_then(|own| own.valve);
         self.judges.objection(&|judge| judge.build_in_folder_of(list?)).unwrap_or(Verdict::NOTHING_FOUND)
     }
 

@@ -1,6 +1,6 @@
 //! The outcome of a read or a write of one path.
 
-use super::{Judge, allowed, ask_last, free};
+use super::{Judge, allowed, ask_last, free, is_question};
 use crate::action::{Access, Origin, Run};
 use crate::decision::Outcome::{Allow, Ask, Deny};
 use crate::decision::{Advice, Verdict, Why};
@@ -300,8 +300,8 @@ impl<'a> Judge<'a> {
 
     /// Git obeys the `config` of a bare repository, so one that the agent may write runs any code.
     pub fn bare_repository(&self, config: &Target) -> Option<Verdict<'a>> {
-        let is_writable =
-            self.objection(config).is_none() && self.write_permission(config, None).outcome == Allow;
+        let is_writable = self.objection(config).is_none_or(|verdict| is_question(&verdict))
+            && self.write_permission(config, None).outcome == Allow;
         is_writable.then(|| {
             self.unclear("git would obey a bare repository that the agent may write", false, config.origin)
         })
