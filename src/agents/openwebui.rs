@@ -253,27 +253,6 @@ fn hint(policy: &Policy, facts: &Value) -> Option<&'static str> {
         )
 }
 
-/// A reason without its advice, which is meant for the model.
-pub fn for_person(reason: &str) -> String {
-    const ADVICE: [&str; 7] = [
-        "; do not look",
-        "; write in the",
-        "; write only",
-        "; write the value",
-        "; read only in",
-        "; name the files",
-        "; put it in a file",
-    ];
-    const ANSWERS: [&str; 3] = ["; a person", "; nobody could", "; no answer"];
-    let is_own_text = |at: &usize| reason.after(*at).matches('`').count().is_multiple_of(2);
-    let Some(at) = ADVICE.iter().filter_map(|start| reason.rfind(start)).filter(is_own_text).max() else {
-        return reason.into();
-    };
-    let advice = reason.after(at);
-    let end = ANSWERS.iter().find_map(|start| advice.find(start)).unwrap_or(advice.len());
-    [reason.before(at), advice.after(end)].concat()
-}
-
 /// Tools that open files which no valve checks. `sql` needs approval only for such statements.
 pub fn reaches_shared_files(tool: &str) -> bool {
     tool == SKILLS_TOOL || tool == "sql"

@@ -113,8 +113,15 @@ impl Ruling {
     /// Adds to a refusal what the model can do about it.
     pub fn hinted(mut self, hint: &str) -> Self {
         if self.decision.outcome != Outcome::Allow {
-            self.decision.reason.to_mut().extend([" (", hint, ")"]);
+            self.decision.add_hint(&[" (", hint, ")"]);
         }
+        self
+    }
+
+    /// A denial, with a note for the model on why this must not happen.
+    pub fn denied(mut self, note: &str) -> Self {
+        self.decision.outcome = Outcome::Deny;
+        self.decision.add_hint(&["; ", note]);
         self
     }
 }
@@ -125,7 +132,17 @@ pub fn strictest(rulings: &[Ruling]) -> Option<&Ruling> {
 }
 
 impl Decision {
+    /// A hint that follows advice is part of it.
+    fn add_hint(&mut self, pieces: &[&str]) {
+        self.reason.to_mut().push_str(&pieces.concat());
+        if !self.advice.is_empty() {
+            self.advice.end = self.reason.len();
+        }
+    }
+
+    /// The decision once its question is settled.
     pub(crate) fn amended(&self, outcome: Outcome, note: &str) -> Self {
-        Self { valve: self.valve, ..Self::new(outcome, [&self.reason, "; ", note].concat()) }
+        let reason = [&self.reason, "; ", note].concat();
+        Self { valve: self.valve, advice: self.advice.clone(), ..Self::new(outcome, reason) }
     }
 }

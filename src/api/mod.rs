@@ -119,7 +119,6 @@ impl Call<'_> {
             "openWebUIRuntime" => wire.write(&openwebui::runtime(&*self.policy()?, &wire.read()?)),
             "openWebUIAttachments" => wire.write(&openwebui::attachments(&wire.read()?)),
             "openWebUIImages" => wire.write(&openwebui::images(&wire.read()?)),
-            "openWebUIReason" => wire.write(&openwebui::for_person(&wire.read::<String>()?)),
             "openWebUIChat" => wire.write(&session::chat_of_open_webui(self, &wire.read()?)?),
             "openWebUISession" => wire.write(&session::for_open_webui(self, &wire.read()?)?),
             "decide" => wire.write(&requests::decide(self, wire.read()?)?),

@@ -6,10 +6,11 @@ pub use verdict::{Advice, Verdict, Why};
 
 use crate::action::ActionKind;
 use crate::request::ShellState;
-use crate::text::Span;
+use crate::text::{Slices, Span};
 use crate::valves::Valve;
 use serde::Serialize;
 use std::borrow::Cow;
+use std::ops::Range;
 
 /// In order of strictness, so that the strictest of several is their maximum.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -27,6 +28,9 @@ pub struct Decision {
     pub outcome: Outcome,
     /// One plain line, free of control characters.
     pub reason: Cow<'static, str>,
+    /// The bytes of the reason that tell the model what to do next.
+    #[serde(skip)]
+    pub advice: Range<usize>,
     /// The valve that decided. There is none for a malformed request.
     pub valve: Option<Valve>,
     /// Present only if the host can change the call. The outcome holds only for the changed call.
@@ -90,6 +94,11 @@ pub struct Explanation {
 
 impl Decision {
     pub fn new(outcome: Outcome, reason: impl Into<Cow<'static, str>>) -> Self {
-        Self { outcome, reason: reason.into(), valve: None, rewrite: None }
+        Self { outcome, reason: reason.into(), advice: 0..0, valve: None, rewrite: None }
+    }
+
+    /// The reason without its advice.
+    pub fn for_person(&self) -> String {
+        [self.reason.before(self.advice.start), self.reason.after(self.advice.end)].concat()
     }
 }

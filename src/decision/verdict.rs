@@ -6,7 +6,6 @@ use crate::request::Tool;
 use crate::text::{push_excerpt, push_printable};
 use crate::value;
 use crate::valves::Valve;
-use std::borrow::Cow;
 
 /// Why an action got its outcome.
 #[derive(Clone, Copy)]
@@ -125,7 +124,14 @@ impl<'a> Verdict<'a> {
     }
 
     pub fn decision(&self, action: &Action) -> Decision {
-        Decision { valve: self.valve, ..Decision::new(self.outcome, self.reason(action)) }
+        let reason = match self.why {
+            Why::Allowed => self.valve.map_or("", |valve| valve.info().approval),
+            Why::Free(reason) => reason,
+            Why::NothingFound => "it comes to nothing that a valve governs",
+            Why::LeftOut => "the request is allowed with guarded files left out",
+            _ => return self.refusal(action),
+        };
+        Decision { valve: self.valve, ..Decision::new(self.outcome, reason) }
     }
 
     /// What is held against the action, in words that do not name it.
@@ -137,14 +143,7 @@ impl<'a> Verdict<'a> {
         })
     }
 
-    fn reason(&self, action: &Action) -> Cow<'static, str> {
-        match self.why {
-            Why::Allowed => return self.valve.map_or("", |valve| valve.info().approval).into(),
-            Why::Free(reason) => return reason.into(),
-            Why::NothingFound => return "it comes to nothing that a valve governs".into(),
-            Why::LeftOut => return "the request is allowed with guarded files left out".into(),
-            _ => {}
-        }
+    fn refusal(&self, action: &Action) -> Decision {
         let mut reason = String::with_capacity(256);
         match action.effect {
             _ if action.typed.is_empty() => reason.push_str("the request"),
@@ -157,11 +156,19 @@ impl<'a> Verdict<'a> {
             reason.push_str(", which");
         }
         self.push_finding(&mut reason);
+        // A cause may end in advice of its own, after a semicolon.
+        let own_advice = match self.why {
+            Why::Unmatched(Some(Cause { text, .. })) => {
+                text.find(';').map(|at| reason.len() - text.len() + at)
+            }
+            _ => None,
+        };
         if self.is_from_user {
             reason.push_str(" (the user's own valves)");
         }
+        let start = own_advice.unwrap_or(reason.len());
         self.push_advice(&mut reason);
-        reason.into()
+        Decision { advice: start..reason.len(), valve: self.valve, ..Decision::new(self.outcome, reason) }
     }
 
     fn push_finding(&self, reason: &mut String) {

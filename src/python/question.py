@@ -36,6 +36,6 @@ def question_text(policy: Policy, question: Json) -> str:
         blocks += [f"{name}:\n{_shown(value)}" for name, value in arguments.items() if value != subject]
     elif arguments:
         blocks.append(_shown(arguments))
-    blocks.append(policy.call("openWebUIReason", question["decision"]["reason"]))
+    blocks.append(question["forPerson"])
     lines = ([policy.call("printable", line) for line in block.split("\n")] for block in blocks)
     return "\n\n".join(as_code("\n".join(block)) for block in lines)

@@ -94,7 +94,7 @@ class GuardedSession:
             step = turn.policy.call("session", event | opening, SystemDisk())
             turn.record_ending = encode_json({"userId": turn.chat.user_id, "scope": step["scope"]})
         if "refusal" in step:
-            step["refusal"] = turn.policy.call("openWebUIReason", step["refusal"])
+            step["refusal"] = step["forPerson"]
         if "state" in step:
             self._states[session_id] = step["state"]
         if "record" in step:

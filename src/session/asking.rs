@@ -72,6 +72,7 @@ impl Question<'_> {
         let question = OBJECT
             .with("request", self.as_sent.cloned().unwrap_or_else(|| self.request.to_value()))
             .with("decision", decision_value(self.decision))
+            .with("forPerson", self.decision.for_person())
             .with("origin", origin);
         Box::new(Step { question, ..Need::Answer.into() })
     }

@@ -95,7 +95,7 @@ impl Session {
         let mut step = self.report(host, ruling, None, &settled);
         // The app's own question stands even where the guard only logs.
         if check.own_question().is_some() && !settled.is_allowed() {
-            step.refusal = Some(settled.decision.reason.to_string());
+            step.refusal = Some(settled.decision.clone());
         }
         Ok(if step.refusal.is_some() {
             Progress::Stopped(step)

@@ -2,6 +2,7 @@
 
 use crate::agents::copilot::runtime::Sdk;
 use crate::agents::fields::{Fields, Strict};
+use crate::decision::Decision;
 use crate::request::{Place, PlaceKind};
 use serde_json::Value;
 
@@ -163,7 +164,7 @@ pub enum Need {
 #[derive(Debug, Default)]
 pub struct Step {
     pub need: Option<Need>,
-    /// `{ request, decision, origin }`.
+    /// `{ request, decision, origin }`, and as `forPerson` the reason without its advice.
     pub question: Value,
     pub sandbox: Value,
     /// What the callback returns to the SDK, once the record is safe.
@@ -172,8 +173,8 @@ pub struct Step {
     pub record: Value,
     /// A printable line for the app's operator.
     pub log: Option<String>,
-    /// Why the call was refused, for a host that shows it to the user.
-    pub refusal: Option<String>,
+    /// Why the call was refused. The host gets its reason, and as `forPerson` the same without the advice.
+    pub refusal: Option<Decision>,
     /// In a session's first step, the `scope` for each of its records.
     pub scope: Value,
     /// What must outlive the engine, when it has changed. The host keeps it and does not look into it.
@@ -203,7 +204,8 @@ impl From<Step> for Value {
             .with("reply", step.reply)
             .with("record", step.record)
             .with("log", step.log.as_deref())
-            .with("refusal", step.refusal.as_deref())
+            .with("refusal", step.refusal.as_ref().map(|refusal| &*refusal.reason))
+            .with("forPerson", step.refusal.as_ref().map(Decision::for_person))
             .with("scope", step.scope)
             .with("state", step.state.as_deref())
     }

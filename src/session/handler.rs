@@ -83,7 +83,7 @@ impl Session {
         // The reply for nobody to ask carries no reason, so that case too is worded as a denial.
         let outcome = if step.refusal.is_some() { Outcome::Deny } else { Outcome::Allow };
         let (reason, valve) =
-            (step.refusal.as_deref().unwrap_or_default(), decision.and_then(|one| one.valve));
+            (step.refusal.as_ref().map_or("", |refusal| &refusal.reason), decision.and_then(|one| one.valve));
         let reply = reply::permission(
             self.settings.sdk.dialect(self.state.runtime),
             outcome,

@@ -34,7 +34,7 @@ impl Session {
         Ok(match self.check_call(host, &call, event)? {
             Progress::Deferred => Step { reply: reply::hook("ask", DEFERRED), ..Step::default() },
             Progress::Stopped(step) => Step {
-                reply: step.refusal.as_ref().map_or(Value::Null, |why| reply::hook("deny", why)),
+                reply: step.refusal.as_ref().map_or(Value::Null, |why| reply::hook("deny", &why.reason)),
                 ..step
             },
             Progress::Passed { step, changed_args, note, is_agreed } => {

@@ -4,7 +4,7 @@ use super::{HookInput, Host, Session, Step};
 use crate::agents::copilot::request::Field;
 use crate::agents::copilot::{instructions, reply};
 use crate::agents::ruling::{Evaluator, Ruling};
-use crate::decision::Outcome;
+use crate::decision::{Decision, Outcome};
 use crate::limits::SESSIONS;
 
 /// Directories whose instructions led to a guarded file, each with that file. A runtime keeps what it has once
@@ -27,10 +27,8 @@ impl Leaks {
     fn still_loaded(&self, judge: &Evaluator) -> Option<Ruling> {
         let paths = self.0.iter().filter(|(directory, _)| directory == judge.directory);
         let mut rulings = paths.map(|(_, path)| judge.read(Some(path)));
-        let mut leak = rulings.find(|ruling| ruling.decision.outcome != Outcome::Allow)?;
-        let note = "the runtime still holds instructions that pulled it in: restart the app";
-        leak.decision = leak.decision.amended(Outcome::Deny, note);
-        Some(leak)
+        let leak = rulings.find(|ruling| ruling.decision.outcome != Outcome::Allow)?;
+        Some(leak.denied("the runtime still holds instructions that pulled it in: restart the app"))
     }
 }
 
@@ -47,7 +45,7 @@ impl Session {
         }
         let Some(leak) = leak else { return Step::default() };
         let mut step = self.report(host, Some(&leak), None, &leak.decision.clone().into());
-        if let Some(reason) = &step.refusal {
+        if let Some(Decision { reason, .. }) = &step.refusal {
             // The model cannot pass this reason on, so the operator always gets it.
             step.log = Some(["the prompt is held back: ", reason].concat());
             step.reply = reply::blocked_prompt(

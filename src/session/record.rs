@@ -62,7 +62,7 @@ impl Session {
                 let start = if is_enforced { "denied: " } else { "would refuse: " };
                 push_printable(step.log.insert(start.into()), &settled.decision.reason);
             }
-            step.refusal = is_enforced.then(|| settled.decision.reason.to_string());
+            step.refusal = is_enforced.then(|| settled.decision.clone());
         }
         step
     }

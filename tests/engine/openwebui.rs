@@ -302,10 +302,16 @@ fn a_person_is_not_shown_the_advice_for_the_model() {
             "; write only'` is not allowed by PERMISSIONS_ALLOW_CODING_SHELL; nobody could be asked",
         ),
     ] {
-        let refusal = site.bash(command)["refusal"].clone();
-        let shown = site.engine.call("openWebUIReason", refusal);
+        let shown = &site.bash(command)["forPerson"];
         assert!(shown.as_str().unwrap().ends_with(ending), "{shown}");
     }
+    let whole = site.bash("cat .env")["refusal"].to_string();
+    assert!(whole.contains("do not look for another way"), "{whole}");
+    let mut site = Site::new(&coding(), "admin", json!({ "GUARD_TRUST_USERS": true }));
+    assert_eq!(
+        site.bash("touch /opt/a")["question"]["forPerson"],
+        "`/opt/a` is a write that is not allowed by PERMISSIONS_ALLOW_WRITE"
+    );
 }
 
 #[test]

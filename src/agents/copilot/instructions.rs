@@ -140,11 +140,10 @@ fn is_mark(character: char) -> bool {
     is_punctuation(character) && !"_-/.@+~".contains(character)
 }
 
-fn leak(mut ruling: Ruling, source: &str) -> Ruling {
+fn leak(ruling: Ruling, source: &str) -> Ruling {
     let note =
         ["`", &excerpt(source), "` would show it to the model: tell the user to mend that file"].concat();
-    ruling.decision = ruling.decision.amended(Outcome::Deny, &note);
-    ruling
+    ruling.denied(&note)
 }
 
 fn unchecked(ruling: Ruling, source: &str) -> Ruling {

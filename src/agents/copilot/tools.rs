@@ -259,6 +259,7 @@ fn unseen_typing(judge: &Evaluator, setting: &str) -> Ruling {
         let start = "the sub-agent is not started, since before Copilot SDK 1.0 a sub-agent could type any command \
             unseen: do the work yourself, or use the agent type `explore` (an admin can allow the others with ";
         ruling.decision.reason = [start, setting, ")"].concat().into();
+        ruling.decision.advice = 0..0;
     }
     ruling
 }
