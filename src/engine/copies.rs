@@ -95,8 +95,11 @@ impl<'a> Inspector<'a> {
             && is_named_so(to, layout)
             && is_named_so(path::resolve(source.directory, source.file.path, arena), &self.around.layout)
             && !protected::marks_repository(name);
-        let permission =
-            |judge: &Judge<'a>| judge.permission(&destination.target(to, layout), destination.file.writer);
+        let permission = |judge: &Judge<'a>| {
+            let target = &destination.target(to, layout);
+            let permission = judge.permission(target, destination.file.writer);
+            judge.listed(target).map_or(permission, |listed| listed.or_stricter(permission))
+        };
         if is_spare { self.judges.verdict(&permission) } else { verdict.reaching(name) }
     }
 
