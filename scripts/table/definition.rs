@@ -41,6 +41,8 @@ pub struct Definition {
     pub shows_processes: Option<bool>,
     pub in_repository: Option<bool>,
     pub rescans: Option<bool>,
+    pub fetches: Option<bool>,
+    pub runs_skills: Option<bool>,
     pub builtin: Option<Builtin>,
 }
 

@@ -72,6 +72,8 @@ fn traits(row: &Row) -> String {
         ("shows_processes", flag(|one| one.shows_processes)),
         ("in_repository", flag(|one| one.in_repository)),
         ("rescans", flag(|one| one.rescans)),
+        ("fetches", flag(|one| one.fetches)),
+        ("runs_skills", flag(|one| one.runs_skills)),
     ];
     format!("Traits {{ {} }}\n", columns.map(|(name, value)| format!("{name}: {value}")).join(", "))
 }

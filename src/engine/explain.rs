@@ -20,6 +20,15 @@ fn common_folder(finder: &Finder, around: &Surroundings) -> String {
     path::join(common.unwrap_or_default(), around.arena).into()
 }
 
+/// Names that start with `..` lead out of the folder that is written before them.
+fn with_climbing_root(path: &str, finder: &Finder) -> String {
+    let climbs = |root: &&&str| finder.prints == Printed::WithRoot && root.holds("..");
+    let Some(root) = finder.roots.iter().find(climbs).map(|root| root.trim_end_matches('/')) else {
+        return path.into();
+    };
+    path.replace(hole::is_found, &[root, if root.ends_with('.') { "/*" } else { "*" }].concat())
+}
+
 fn file_target(file: &FileUse, around: &Surroundings) -> String {
     let first = |paths: &[&str]| paths.first().copied().unwrap_or_default().to_owned();
     let (directory, path, takes_folder) = match (file.extent, file.finder) {
@@ -33,7 +42,7 @@ fn file_target(file: &FileUse, around: &Surroundings) -> String {
         (_, Some(finder))
             if finder.prints == Printed::BelowRoot || !hole::known_prefix(file.path).is_empty() =>
         {
-            (first(file.directories), file.path.into(), false)
+            (first(file.directories), with_climbing_root(file.path, finder), false)
         }
         (_, Some(finder)) if finder.roots.len() > 1 => (String::new(), common_folder(finder, around), true),
         (_, Some(finder)) => (first(finder.directories), first(finder.roots), finder.search.depth > 0),

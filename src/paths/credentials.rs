@@ -23,7 +23,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "!*template*.env", "!*.d.ts",
     // What tools keep in a home folder
     ".ssh/", ".aws/", ".gnupg/", ".azure/", ".oci/", ".password-store/", ".config/gcloud/", ".config/op/",
-    ".config/github-copilot/", ".local/share/keyrings/", "Library/Keychains/",
+    "uv/credentials/", ".config/github-copilot/", ".local/share/keyrings/", "Library/Keychains/",
     ".ssh/config", ".aws/credentials", ".kube/config*", ".docker/config.json", "gh/hosts.yml", "glab-cli/config.yml",
     "git/credentials", ".cargo/credentials*", ".gem/credentials", "composer/auth.json", ".composer/auth.json",
     "containers/auth.json", "pypoetry/auth.toml", "huggingface/token", "doctl/config.yaml", ".fly/config.yml",

@@ -36,6 +36,8 @@ pub struct Traits {
     pub shows_processes: bool,
     pub in_repository: bool,
     pub rescans: bool,
+    pub fetches: bool,
+    pub runs_skills: bool,
 }
 
 /// What one program or subcommand, or several that behave alike, do with their arguments.

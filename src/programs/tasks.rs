@@ -1,5 +1,6 @@
 //! What the name of a script or a target says about it.
 
+use crate::action::Access;
 use crate::paths::glob;
 use crate::text::{Slices, Words};
 
@@ -9,7 +10,7 @@ static OUTWARD: Words = Words::new(
 );
 /// Names of such work, unless the name also says that it only builds or checks.
 static USUALLY_OUTWARD: Words = Words::new(
-    "release migrate migration migrations migrator rollback install upgrade seed drop wipe purge \
+    "release prerelease migrate migration migrations migrator rollback install upgrade seed drop wipe purge \
     reset apply promote sync bump",
 );
 static INWARD: Words = Words::new(
@@ -24,7 +25,7 @@ const USUAL_SCRIPTS: &str =
 const LOADED_FILES: &str = "*.py *.pth *.js *.[cm]js *.ts *.[jt]sx *.sh *.rb *.php *.go *.rs *.[ch] *.cc *.cpp *.cs \
     *.java *.kt *.kts *.jar *.so *.mk *.cmake *.gradle *.toml *proj *file package.json composer.json pom.xml \
     CMakeLists.txt";
-const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*-out-* --dest* --save* --write* --log*[Ff]ile \
+const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*-out-* --*dest* --junit* --basetemp --coverage*[Dd]ir* --save* --write* --log*[Ff]ile \
     --report*[Ff]ile --cache*[Dd]ir --build*[Dd]ir --target*[Dd]ir";
 
 pub fn is_usual_script(name: &str) -> bool {
@@ -45,14 +46,14 @@ fn words(name: &str) -> String {
     words
 }
 
-/// Whether a name, or one of several between commas, says that it deploys, publishes, releases, migrates or the like.
+/// Whether a name, or one of several between commas or around `and`, says that it deploys, publishes, releases, migrates or the like.
 pub fn is_outward(names: &str) -> bool {
-    names.split(',').any(is_one_outward)
+    names.split(',').any(|name| words(name).split(" and ").any(are_outward))
 }
 
 /// npm runs `predeploy` and `postpublish` around their scripts, and names such as `deployprod` are run together.
 fn is_deploy_or_publish(word: &str) -> bool {
-    let stem = word.strip_prefix("pre").or(word.strip_prefix("post")).unwrap_or(word);
+    let stem = ["pre", "post", "auto"].iter().find_map(|start| word.strip_prefix(start)).unwrap_or(word);
     stem.starts_with("deploy") && !stem.starts_with("deploye") || stem == "publish"
 }
 
@@ -71,11 +72,10 @@ pub fn is_in_outward_folder(folder: &str, name: &str) -> bool {
     words(folder).split_ascii_whitespace().any(is_outward) && !is_inward(name)
 }
 
-fn is_one_outward(name: &str) -> bool {
-    let words = words(name);
+fn are_outward(words: &str) -> bool {
     words.split_ascii_whitespace().any(is_deploy_or_publish)
-        || says(&words, &OUTWARD)
-        || says(&words, &USUALLY_OUTWARD) && !says(&words, &INWARD)
+        || says(words, &OUTWARD)
+        || says(words, &USUALLY_OUTWARD) && !says(words, &INWARD)
 }
 
 /// The same for an argument of the project's own program, which may as well be a file or a test's name.
@@ -85,6 +85,34 @@ pub fn is_outward_verb(argument: &str) -> bool {
         "migration" | "migrations" | "deployment" | "sync" | "apply"
     );
     !argument.contains(['/', '.', '_', ' ', '=']) && !is_noun && is_outward(argument)
+}
+
+pub fn is_off(value: &str) -> bool {
+    matches!(value, "" | "0" | "false" | "no" | "never")
+}
+
+/// The same for a setting such as `PUSH=1`.
+pub fn is_outward_setting(setting: &str) -> bool {
+    let (name, value) = setting.split_once('=').unwrap_or((setting, "1"));
+    !is_off(value) && ["deploy", "publish", "push"].iter().any(|verb| name.eq_ignore_ascii_case(verb))
+}
+
+/// The same for an option. After a name that `is_inward`, one such as `--reset` is about that work.
+pub fn is_outward_option(option: &str, is_inward: bool) -> bool {
+    let is_verb =
+        |name: &str| !name.has(b'-') && !matches!(name, "seed" | "release") && is_outward_verb(name);
+    option.strip_prefix("--").is_some_and(|name| is_outward_setting(name) || !is_inward && is_verb(name))
+}
+
+/// What a script of this name does to the paths that it is given, if its name tells.
+pub fn access_of(name: &str) -> Option<Access> {
+    let words = words(name);
+    let has = |list: &str| words.split_ascii_whitespace().any(|word| list.lists(word));
+    match () {
+        () if has("clean clear rm remove delete") => Some(Access::Remove),
+        () if has("format fmt fix prettier") && !has("check") => Some(Access::Write),
+        () => None,
+    }
 }
 
 /// Whether a build, a test or a script may load a file of this name without being told to.

@@ -20,9 +20,6 @@ const OUTSIDE: &str = "is outside the project";
 const DOWNLOADED: &str = "is downloaded by the same command";
 const INLINE: &str = "runs inline code; put it in a file of the project and run that";
 
-/// These take no code or settings from the working directory when they run a script.
-const SKILL_INTERPRETERS: &str = "python python3 node bash sh";
-
 struct Assessment<'a, 's> {
     approval: Approval<'a>,
     site: &'s Site<'a>,
@@ -49,15 +46,11 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
     for call in layer.calls {
         if is_own_code && call.row.is_unknown() {
             assessment.raise(Tier::Coding);
-            assessment.script_arguments(call, 0);
+            assessment.script_arguments(call, 0, "");
         } else {
             assessment.call(call);
         }
-        let script =
-            call.rest().filter(|rest| rest.role == Role::Subcommand && is_script_name(call, rest.value.text));
-        if let Some(script) = script.filter(|script| !tasks::is_inward(script.value.text)) {
-            assessment.script_arguments(call, script.start + 1);
-        }
+
         is_own_code = call.rest().is_some_and(|rest| matches!(rest.role, Role::Module | Role::ProgramFile));
     }
     // A build, a test or a commit somewhere else is not this project's work.
@@ -82,7 +75,7 @@ fn runs_skill(layer: &Layer, is_path: bool, site: &Site) -> bool {
     }
     let script = match layer.words {
         [program, ..] if is_path => program.text,
-        [program, script, ..] if SKILL_INTERPRETERS.lists(program.text) => script.text,
+        [program, script, ..] if Row::find(program.text).is_some_and(|row| row.runs_skills) => script.text,
         _ => return false,
     };
     let is_in_skill = |directory: &&str| {
@@ -110,6 +103,10 @@ pub fn fault_of(call: &Call) -> Option<&'static str> {
         _ if call.row.language == Language::General && call.has(Role::Code) => INLINE,
         _ => return None,
     })
+}
+
+fn first_task<'a>(call: &Call<'a>) -> &'a str {
+    call.operands().next().map_or("", |task| task.value.text)
 }
 
 fn is_in_folder_of_programs(path: &str) -> bool {
@@ -185,14 +182,16 @@ impl<'a> Assessment<'a, '_> {
         }
     }
 
-    /// The arguments, from this one on, of a program that the project brings.
-    fn script_arguments(&mut self, call: &Call<'a>, start: usize) {
-        let words = || call.arguments.iter().skip(start);
-        let operands = words().filter(|word| !word.is_option()).take(2).map(|word| word.text);
-        let options = words().filter_map(|word| word.text.strip_prefix("--"));
-        let options = options.filter(|name| !name.has(b'-') && !matches!(*name, "seed" | "release"));
-        let verb = operands.chain(options).find(|word| tasks::is_outward_verb(word));
-        verb.inspect(|word| self.refuse(word, OUTWARD));
+    /// The arguments, from this one on, of a program that the project brings. Those of `test` only pick tests.
+    fn script_arguments(&mut self, call: &Call<'a>, start: usize, name: &str) {
+        let words = call.arguments.get(start..).unwrap_or_default();
+        let is_inward = !words.is_empty() && tasks::is_inward(name);
+        let operands = words.iter().filter(|word| !is_inward && !word.is_option()).take(2);
+        let verb = operands.map(|word| word.text).find(|word| tasks::is_outward_verb(word));
+        let is_switched_off = |at: usize| words.get(at + 1).is_some_and(|value| tasks::is_off(value.text));
+        let mut options = words.iter().enumerate().filter(|&(at, _)| !is_switched_off(at));
+        let option = options.find(|(_, word)| tasks::is_outward_option(word.text, is_inward));
+        verb.or(option.map(|(_, word)| word.text)).inspect(|word| self.refuse(word, OUTWARD));
     }
 
     fn call(&mut self, call: &Call<'a>) {
@@ -237,10 +236,14 @@ impl<'a> Assessment<'a, '_> {
             }
             Role::Acts | Role::Destroys => self.refuse(word, NOT_ROUTINE),
             Role::Coding => self.raise(Tier::Coding),
-            Role::Task if one.is_operand() && call.has(Role::Mention) && !tasks::is_inward(text) => {
+            Role::Task if one.is_operand() && call.has(Role::Mention) => {
                 self.task(text);
-                self.script_arguments(call, one.start + 1);
+                self.script_arguments(call, one.start + 1, text);
             }
+            Role::Workplace if tasks::is_in_outward_folder(text.base_name(), first_task(call)) => {
+                self.refuse(text, OUTWARD)
+            }
+            Role::Assignment if tasks::is_outward_setting(text) => self.refuse(text, OUTWARD),
             Role::Task => self.task(text),
             Role::Code if call.row.language == Language::General => self.refuse("", INLINE),
             Role::RunsInput if call.row.language == Language::General => self.refuse("", INLINE),
@@ -263,7 +266,10 @@ impl<'a> Assessment<'a, '_> {
             Role::Subcommand if is_script_name(call, text) && !self.site.is_in_project(text) => {
                 self.refuse(text, OUTSIDE)
             }
-            Role::Subcommand if is_script_name(call, text) => self.script(text),
+            Role::Subcommand if is_script_name(call, text) => {
+                self.script(text);
+                self.script_arguments(call, one.start + 1, text);
+            }
             _ => {}
         }
     }

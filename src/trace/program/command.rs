@@ -30,7 +30,9 @@ fn next_row(call: &Call, rest: &Use) -> Option<&'static Row> {
     let name = rest.value.text;
     let subcommand = || call.row.subcommand(name).map(|found| found.row).filter(|_| !rest.value.is_computed);
     // A script named `find` is not that program, but `manage.py` and `artisan` have rows of their own.
-    let script = || Some(row_of(name)).filter(|row| !row.is_fully_known()).unwrap_or(Row::unknown());
+    let own_row = || Some(row_of(name)).filter(|row| !row.is_unknown() && !row.is_fully_known());
+    let package_row = || Row::find(name.rsplit_once("node_modules/")?.1.split('/').next()?);
+    let script = || own_row().or_else(package_row).unwrap_or(Row::unknown());
     match rest.role {
         Role::Subcommand => Some(subcommand().filter(|_| call.separator.is_none()).unwrap_or(Row::unknown())),
         Role::Module => subcommand().or_else(|| Some(Row::unknown()).filter(|_| row_of(name).is_unknown())),

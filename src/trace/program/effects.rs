@@ -70,7 +70,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let executes = || self.call.row.options().any(|option| option.roles.contains(&Role::Executes));
         if self.is_wrapper() || word.splits && word.text.contains(hole::ANY) && executes() {
             self.shell.sink().hidden(typed, COULD_BE_OPTION)
-        } else if !self.call.row.has_risky_options() {
+        } else if !self.call.row.has_risky_options() && !self.may_see_name_as_option(word) {
             Ok(())
         } else if word.holds_only_file_names() {
             let end = self.call.separator.unwrap_or(self.call.arguments.len());
@@ -79,6 +79,13 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         } else {
             self.shell.sink().unclear(typed, COULD_BE_OPTION)
         }
+    }
+
+    /// A file named `-r` changes what a program does, though it runs no code. That counts only where it is seen.
+    fn may_see_name_as_option(&self, word: &Argument) -> bool {
+        word.holds_only_file_names()
+            && (self.around.disk.is_some() || self.shell.site().has_option_name)
+            && self.call.row.options().any(|option| !option.is_plain())
     }
 
     fn change_directory(&mut self) -> Traced {

@@ -15,6 +15,8 @@ use crate::web::{self, Location};
 const TOOLCHAINS: &str = "/.cargo/bin /.local/bin /go/bin /.dotnet /.dotnet/tools /.bun/bin /.deno/bin /.volta/bin \
     /.pyenv/bin /.pyenv/shims /.rbenv/bin /.rbenv/shims /.asdf/shims /.composer/vendor/bin";
 
+const OPERATORS: [char; 5] = [';', '|', '&', '`', '>'];
+
 /// What a program's row says about a variable.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Interest {
@@ -41,22 +43,27 @@ pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Sit
         Influence::Harmless => return Tier::Free,
         Influence::Evaluated => false,
         _ if interest == Interest::Ignores && !steers_shell(name, influence) => return Tier::Free,
-        // Make expands a variable's value, and may run a shell for it.
         Influence::Unknown => {
-            let is_command = name.ends_with("FLAGS") && value.contains([';', '|', '&', '`', '>']);
-            let is_expanded = value.holds("$(") || value.holds("${");
-            interest != Interest::Obeys && !is_expanded && !is_command && !is_harmful_command(value, site)
+            let is_command = name.ends_with("FLAGS") && value.contains(OPERATORS);
+            interest != Interest::Obeys && !is_command && !may_run_code(value, site)
         }
         Influence::SearchPath => value.split(':').all(|folder| is_trusted_folder(folder, site)),
         Influence::Options(program) => are_routine_options(program, value, site),
         Influence::Task => !hole::within(value) && !tasks::is_outward(value),
-        Influence::Output => true,
+        Influence::Output => !may_run_code(value, site),
         Influence::SteersShell | Influence::LoadsCode | Influence::Command | Influence::Proxy => false,
     };
     if is_routine { Tier::Coding } else { Tier::Pattern }
 }
 
-/// A Makefile or a script may run a variable that holds a program with its arguments.
+/// Make expands a variable's value, and puts it into a command or runs it as one.
+fn may_run_code(value: &str, site: &Site) -> bool {
+    value.holds("$(")
+        || value.holds("${")
+        || value.split(OPERATORS).skip(1).any(starts_with_program)
+        || is_harmful_command(value, site)
+}
+
 fn is_harmful_command(value: &str, site: &Site) -> bool {
     let is_harmful = |call: &Call| {
         call.row.tier == Tier::Pattern && fault_of(call).is_some()
@@ -119,7 +126,11 @@ pub fn variable_effects<'a: 'r, 'r>(
         Influence::Evaluated => shell.sink().hidden(typed, "bash would evaluate that variable"),
         Influence::Output => {
             let is_folder = !glob::lists("*FILE *_LOG *_LOG_PATH *_WARNINGS *_OUTPUT GIT_TRACE*", name);
-            shell.file(FileUse { is_folder, ..FileUse::new(value, Access::Write) }, typed)
+            // A Makefile seldom puts it in quotes.
+            let words = value.split(' ').filter(|word| !word.is_empty() && word.len() < value.len());
+            [value].into_iter().chain(words).try_for_each(|path| {
+                shell.file(FileUse { is_folder, ..FileUse::new(path, Access::Write) }, typed)
+            })
         }
         Influence::Proxy => match web::location(value, false, false) {
             Location::Url(url) => {

@@ -4,12 +4,13 @@ use super::Process;
 use super::pathspecs::pathspec;
 use crate::action::{Access, Extent, FileUse, Search, Source};
 use crate::disk::FileKind;
-use crate::paths::{credentials, path, protected};
-use crate::programs::{Call, Language, Risk, Role, Tier, Use, Walk, patch, tasks};
+use crate::paths::{credentials, path};
+use crate::programs::{Language, Role, Tier, Use, Walk, patch};
 use crate::text::Slices;
 use crate::trace::Traced;
 use crate::value::{Argument, hole};
 
+const SEPARATORS: &[char] = &['=', '@', ':', ','];
 const UNKNOWN_CONTENT: &str = "the files that it writes cannot be told";
 
 /// The word as a glob, if it has brackets and bash takes all of it as it is typed.
@@ -61,13 +62,14 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 };
                 self.operand(word, typed, FileUse { extent, ..FileUse::new("", Access::Name) })
             }
-            Role::Mention | Role::Project => match self.output_of_script(one) {
-                Some(path) => {
-                    let file = FileUse { writer: Some(self.own_run()), ..FileUse::new("", Access::Write) };
+            Role::Mention => match self.written_by_script(one) {
+                Some((path, access)) => {
+                    let file = FileUse { writer: Some(self.own_run()), ..FileUse::new("", access) };
                     self.operand(&word.with_text(path), typed, file)
                 }
-                None => self.mention(word, typed, &['=', '@', ':', ',']),
+                None => self.mention(word, typed, SEPARATORS),
             },
+            Role::Project => self.mention(word, typed, SEPARATORS),
             _ if word.text == "-" => Ok(()),
             _ if self.call.row.walk == Walk::Inflate => {
                 let extent = Extent::Archive { strip: 0 };
@@ -84,22 +86,6 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
         let path = ["@", "file://", "fileb://"].iter().find_map(|start| one.value.text.strip_prefix(start));
         path.map_or(Ok(()), |path| self.mention(&one.value.with_text(path), typed, &[]))
-    }
-
-    /// The path after an option such as `--out-dir` of a project's script, if it may lie outside or be protected.
-    fn output_of_script(&self, one: &Use<'a>) -> Option<&'a str> {
-        let before = self.call.arguments.get(one.start.wrapping_sub(1)).filter(|word| !word.text.has(b'='));
-        let (option, path) = match one.value.text.cut(b'=') {
-            _ if !one.is_operand() => (one.written, one.value.text),
-            Some(pair) => pair,
-            None => (before?.text, one.value.text),
-        };
-        let is_output = tasks::is_output_option(option)
-            && (path.starts_with(['/', '.']) || protected::is_name(path.base_name()));
-        let calls = self.layers.get(self.layer).filter(|_| is_output && one.role == Role::Mention)?.calls;
-        let is_script =
-            |call: &Call| call.row.risk == Risk::RunsProject || call.row.is_unknown() && call.offset > 1;
-        (calls.iter().any(is_script) || self.words().first()?.text.starts_with("./")).then_some(path)
     }
 
     /// A word that may be a path, or hold one next to a separator.

@@ -14,6 +14,7 @@ mod git;
 mod network;
 mod output;
 mod pathspecs;
+mod scripts;
 mod search;
 mod vanishing;
 
@@ -48,6 +49,8 @@ pub struct Site<'a> {
     /// One bit for each finder that looks into folders.
     pub listing_finders: u32,
     pub has_changed_repository: bool,
+    /// The command has made a file whose name looks like an option.
+    pub has_option_name: bool,
     /// The last names of the files that the command has downloaded so far.
     pub downloads: &'a [&'a str],
 }

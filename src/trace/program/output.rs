@@ -60,6 +60,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 && matches!(one.role, Role::Read | Role::Tree | Role::Mention | Role::Name)
         };
         let names_file = call.uses.iter().any(is_file);
+        // A word that becomes several may also add files.
+        let may_have_several_files = || {
+            call.operands().filter(|one| is_file(one)).nth(1).is_some()
+                || call.row.walk == Walk::Grep && call.arguments.iter().any(Argument::may_be_many)
+        };
         let is_known =
             call.unknown_option.is_none() && call.computed_option.is_none_or(Argument::holds_only_file_names);
         let only_directory = if let [directory] = site.directories { Some(*directory) } else { None };
@@ -75,16 +80,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             }
             Prints::Text => None,
             Prints::Number if names_file && call.row.walk != Walk::Grep || call.has(Role::Recursive) => None,
-            Prints::Number if call.operands().filter(|one| is_file(one)).nth(1).is_some() => None,
+            Prints::Number if may_have_several_files() => None,
             Prints::Number if call.operands().any(|one| one.role == Role::Text) => Some(NUMBERS),
             Prints::Number => Some(hole::text::NUMBER),
-            Prints::NumberedLines => {
-                let mut files = call.operands().filter(|one| is_file(one));
-                files
-                    .next()
-                    .is_none_or(|one| !one.value.may_be_many() && files.next().is_none())
-                    .then_some(NUMBERED_LINES)
-            }
+            Prints::NumberedLines => (!may_have_several_files()).then_some(NUMBERED_LINES),
             Prints::FirstField => {
                 let values = || call.uses.iter().map(|one| one.value.text).filter(|text| !text.is_empty());
                 let is_first_field = (values().eq([":", "1"]) || values().eq(["1", ":"]))

@@ -101,6 +101,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             Builtin::Source => self.state.known_since = self.state.now(),
             Builtin::Exec if call.rest().is_none() => {
                 self.files.lasting += 1;
+                self.files.has_new_input |= self.sink.place.has(b'<');
                 if self.around.shell.is_some() || self.state.is_unpredictable {
                     self.sink.unclear(typed, "it leaves files open for later commands")?;
                 }
@@ -205,6 +206,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                 .is_some_and(|found| found.kind == FileKind::Directory)
         };
         let may_fail = self.files.changes != Changes::None
+            || self.files.hazards.is_beside_later_code
             || target.is_computed
             || target.text.holds("/..")
             || !directories.iter().all(exists);

@@ -19,10 +19,12 @@ pub struct Hazards<'a> {
     has_job: bool,
     /// An earlier part of this pipeline uses files.
     is_in_pipeline: bool,
+    /// Later parts of the command run at the same time as this one.
+    pub is_beside_later_code: bool,
     /// The last names of the patches and archives that were read.
     unpacked: Vec<&'a str>,
     /// A file was made whose name looks like an option.
-    has_option_name: bool,
+    pub has_option_name: bool,
     /// A new work tree was filled with the files that git tracks.
     has_checkout: bool,
     /// How many programs fetched a URL or took a download, and the last names of what they may have saved.
@@ -47,8 +49,10 @@ impl Hazards<'_> {
 impl<'a> Interpreter<'a, '_, '_> {
     /// For code that goes on running beside the rest of the command.
     pub(super) fn in_background<T>(&mut self, trace: impl FnOnce(&mut Self) -> Traced<T>) -> Traced<T> {
-        let uses = self.files.hazards.uses;
+        let Hazards { uses, is_beside_later_code, .. } = self.files.hazards;
+        self.files.hazards.is_beside_later_code = true;
         let result = trace(self)?;
+        self.files.hazards.is_beside_later_code = is_beside_later_code;
         self.files.hazards.has_job |= self.files.hazards.uses > uses;
         Ok(result)
     }
@@ -59,10 +63,11 @@ impl<'a> Interpreter<'a, '_, '_> {
         count: usize,
         mut trace: impl FnMut(&mut Self, usize) -> Traced,
     ) -> Traced {
-        let Hazards { uses, is_in_pipeline, fetches, .. } = self.files.hazards;
+        let Hazards { uses, is_in_pipeline, is_beside_later_code, fetches, .. } = self.files.hazards;
         let written = self.files.written.len();
         for part in 0..count {
             self.files.hazards.is_in_pipeline |= self.files.hazards.uses > uses;
+            self.files.hazards.is_beside_later_code = is_beside_later_code || part + 1 < count;
             trace(self, part)?;
         }
         self.files.hazards.is_in_pipeline = is_in_pipeline;

@@ -28,6 +28,8 @@ pub struct Files<'a> {
     pub descriptors: Vec<Descriptor<'a>>,
     /// How many times `exec` has kept them open.
     pub lasting: usize,
+    /// It may have replaced the standard input.
+    pub has_new_input: bool,
     pub changes: Changes,
     /// Git has done more than read.
     pub has_changed_repository: bool,
@@ -71,6 +73,7 @@ impl Files<'_> {
     pub fn vagueness(&self) -> usize {
         self.changes as usize
             + usize::from(self.has_changed_repository)
+            + usize::from(self.has_new_input)
             + self.descriptors.len().min(16)
             + self.links.len().min(1)
             + self.hazards.vagueness()

@@ -240,7 +240,8 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
         }
         self.files.has_changed_repository |= layer.calls.first().is_some_and(|first| first.row.in_repository)
             && (row.tier > Tier::ReadOnly || call.has(Role::Coding));
-        self.files.hazards.fetches += if call.has(Role::Url) { 1 } else { 0 };
+        self.files.hazards.fetches +=
+            usize::from(call.has(Role::Url) || layer.calls.iter().any(|call| call.row.fetches));
         self.partial_readers += if row.partial_input { 1 } else { 0 };
         if !row.is_fully_known() && !matches!(self.sink.origin, Origin::Screened) {
             self.files.changes = Changes::Unknown;

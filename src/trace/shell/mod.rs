@@ -96,6 +96,14 @@ impl<'a> Interpreter<'a, '_, '_> {
         result
     }
 
+    /// After `exec <file`, a pipe or a group's redirect no longer says what a command reads.
+    fn input(&self) -> Input<'a> {
+        let Input { value, is_whole_text, .. } = self.frame.input;
+        let value =
+            if self.files.has_new_input && !is_whole_text { value.and(Some(hole::text::ANY)) } else { value };
+        Input { value, ..self.frame.input }
+    }
+
     /// Adds to the captured output. Only lines of the same kind leave anything known.
     fn print(&mut self, text: &'a str) {
         let is_known = self.printed.is_none_or(|earlier| earlier == text);
@@ -122,11 +130,12 @@ impl<'a, 'r> Shell<'a, 'r> for Interpreter<'a, 'r, '_> {
         Site {
             around: self.around,
             directories: self.state.directories,
-            input: self.frame.input,
+            input: self.input(),
             has_braces,
             outside_finders: self.files.outside_finders,
             word_finders: self.files.word_finders,
             listing_finders: self.files.listing_finders,
+            has_option_name: self.files.hazards.has_option_name,
             downloads: self.files.hazards.downloads,
             has_changed_repository: self.files.has_changed_repository,
         }
