@@ -1,6 +1,7 @@
 //! Small looks at the disk, and text as agents' tools take it.
 
 use crate::disk::{Disk, FileKind, links};
+use crate::limits::REQUEST_BYTES;
 use crate::paths::given::{join, parent};
 
 /// What JavaScript's `trim` takes away.
@@ -11,6 +12,11 @@ pub fn is_blank(character: char) -> bool {
 /// Where a path leads, or the path itself if that cannot be told.
 pub fn real(disk: &dyn Disk, path: &str) -> String {
     links::resolve(disk, path).unwrap_or_else(|| path.into())
+}
+
+/// A file's text. `None` if it cannot be read, or is past the limit.
+pub fn text(disk: &dyn Disk, path: &str) -> Option<String> {
+    Some(String::from_utf8_lossy(&disk.read(path, REQUEST_BYTES)?).into_owned())
 }
 
 /// A folder's entries. One that cannot be read has none.

@@ -118,16 +118,8 @@ impl Hook<'_> {
 
         let call = &ToolCall { name, args, directory, event };
         let (workspace, places) = ((agent.workspace)(self, directory), &(agent.places)(self, call));
-        let judge = Evaluator {
-            policy,
-            disk,
-            directory,
-            workspace,
-            places,
-            shell: None,
-            can_rewrite: true,
-            is_confined: false,
-        };
+        let judge =
+            Evaluator { places, can_rewrite: true, ..Evaluator::new(policy, disk, directory, workspace) };
         let mut review = self.review(call, &judge);
         let asks = strictest(&review.rulings).is_some_and(|ruling| ruling.decision.outcome == Outcome::Ask);
         if asks && !agent.asks_with_changes && !review.changes.is_empty() {

@@ -7,7 +7,6 @@ use super::fields::{Fields, OBJECT};
 use super::files;
 use crate::decision::Outcome;
 use crate::disk::{Disk, FileKind};
-use crate::limits::REQUEST_BYTES;
 use crate::paths::given;
 use crate::paths::{credentials, glob};
 use crate::policy::Policy;
@@ -172,10 +171,7 @@ impl Skills {
     }
 
     fn add(&mut self, disk: &dyn Disk, facts: &Value, path: String) {
-        let read = |name| {
-            let bytes = disk.read(&given::join(&path, name), REQUEST_BYTES).unwrap_or_default();
-            String::from_utf8_lossy(&bytes).into_owned()
-        };
+        let read = |name| files::text(disk, &given::join(&path, name)).unwrap_or_default();
         let id = read(".owui_id");
         if id.is_empty() || texts(facts, "skillIds").any(|own| own == id.trim()) {
             return self.open.push(path);

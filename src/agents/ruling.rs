@@ -41,6 +41,20 @@ pub struct Shell {
 }
 
 impl<'a> Evaluator<'a> {
+    /// A judge for calls that run as they are, in a new shell and with no special places.
+    pub fn new(policy: &'a Policy, disk: &'a dyn Disk, directory: &'a str, workspace: &'a str) -> Self {
+        Self {
+            policy,
+            disk,
+            directory,
+            workspace,
+            places: &[],
+            shell: None,
+            can_rewrite: false,
+            is_confined: false,
+        }
+    }
+
     fn context(&self) -> Context<'a> {
         Context {
             directory: Some(self.directory),

@@ -2,6 +2,7 @@
 
 use super::entry::{Entry, LogEntry, NOT_JSON};
 use super::lines::read_line;
+use crate::agents::files::is_blank;
 use crate::shell::first_command_length;
 use crate::text::{Slices, Span, Utf16Cursor, mend_surrogates};
 use bumpalo::Bump;
@@ -136,8 +137,7 @@ fn read_mixed(text: &str) -> Vec<TextEntry> {
     let (mut start, mut line, mut unfinished) = (0, 1, 0);
     while start < text.len() {
         let rest = text.after(start);
-        let blank = rest.len()
-            - rest.trim_start_matches(|first: char| first.is_whitespace() || first == '\u{feff}').len();
+        let blank = rest.len() - rest.trim_start_matches(is_blank).len();
         let (length, contents) = if blank > 0 {
             (blank, Vec::new())
         } else if rest.starts_with('#') {

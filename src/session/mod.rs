@@ -211,17 +211,8 @@ impl Session {
     fn judge<'a>(&'a self, host: Host<'a>) -> Evaluator<'a> {
         let directory = self.directory(host);
         let workspace = self.state.workspace.as_deref().unwrap_or(directory);
-        let Host { policy, disk } = host;
-        Evaluator {
-            policy,
-            disk,
-            directory,
-            workspace,
-            places: &self.places,
-            shell: None,
-            can_rewrite: false,
-            is_confined: self.settings.is_confined,
-        }
+        let (places, is_confined) = (&self.places, self.settings.is_confined);
+        Evaluator { places, is_confined, ..Evaluator::new(host.policy, host.disk, directory, workspace) }
     }
 
     /// The step that has the host set the sandbox, unless this event has had it done. It is set before each

@@ -97,5 +97,5 @@ fn python_string(text: &str) -> String {
 }
 
 fn json_string(text: &str) -> String {
-    serde_json::to_string(text).unwrap_or_default()
+    Value::from(text).to_string()
 }

@@ -48,7 +48,9 @@ fn strict(mut text: &str) -> String {
         }
         match token {
             "}" | "]" if last == "," => out.replace_range(last_at..=last_at, " "),
-            ":" if last.starts_with('"') && !keys.insert(format!("{:?}{last}", objects.last())) => {
+            ":" if last.starts_with('"')
+                && !keys.insert(format!("{}{last}", objects.last().unwrap_or(&usize::MAX))) =>
+            {
                 let doubt = format!("set again on line {line}");
                 let key = format!("{}\"", doubtful_key(last.before(last.len() - 1), &doubt));
                 out.replace_range(last_at..last_at + last.len(), &key);

@@ -121,15 +121,17 @@ impl Valves {
 
     /// These valves after a fix, in which `null` removes a key.
     pub fn fixed(&self, fix: &Fix) -> Valves {
-        self.entries().chain(fix.valves.entries()).map(|(key, value)| (key, value.clone())).collect()
+        self.merged(&fix.valves, true)
     }
 
     /// These valves, with every value that `other` sets put in their place.
     pub fn overlaid(&self, other: &Valves) -> Valves {
-        self.entries()
-            .chain(other.entries().filter(|(_, value)| !value.is_null()))
-            .map(|(key, value)| (key, value.clone()))
-            .collect()
+        self.merged(other, false)
+    }
+
+    fn merged(&self, other: &Valves, takes_nulls: bool) -> Valves {
+        let others = other.entries().filter(|(_, value)| takes_nulls || !value.is_null());
+        self.entries().chain(others).map(|(key, value)| (key, value.clone())).collect()
     }
 
     pub fn entries(&self) -> impl Iterator<Item = (&String, &Value)> {

@@ -99,8 +99,10 @@ fn repaired(flaw: &Flaw, item: &str) -> Option<String> {
         } else if lines.len() > MOST_BYTES {
             break;
         }
-        flaws.sort_by_key(|flaw| flaw.item.start);
-        for flaw in flaws.iter().rev() {
+        // From the end, so that a repair does not move the other flaws.
+        let last_before =
+            |end| flaws.iter().filter(|flaw| flaw.item.start < end).max_by_key(|flaw| flaw.item.start);
+        for flaw in std::iter::successors(last_before(usize::MAX), |flaw| last_before(flaw.item.start)) {
             let item = lines.get(flaw.item.clone())?;
             lines = replacing(
                 &lines,

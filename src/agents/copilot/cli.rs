@@ -10,7 +10,6 @@ use crate::agents::files;
 use crate::agents::hook::{Agent, HomeFiles, Hook, ToolCall, command, names};
 use crate::agents::ruling::{Evaluator, Ruling};
 use crate::decision::Outcome;
-use crate::limits::REQUEST_BYTES;
 use crate::paths::given;
 use crate::request::Place;
 use crate::text::Slices;
@@ -84,10 +83,10 @@ fn has_option(hook: &Hook, name: &str) -> bool {
 /// The settings are searched as text, since they may have comments.
 fn denies_urls(hook: &Hook, directory: &str) -> bool {
     let has_list = |folder: &str, name: &str| {
-        let bytes = hook.disk.read(&given::join(folder, name), REQUEST_BYTES).unwrap_or_default();
+        let settings = files::text(hook.disk, &given::join(folder, name)).unwrap_or_default();
         let is_filled =
             |rest: &str| !rest.trim_start_matches([':', '[', ' ', '\t', '\r', '\n']).starts_with(']');
-        String::from_utf8_lossy(&bytes).split("\"deniedUrls\"").skip(1).any(is_filled)
+        settings.split("\"deniedUrls\"").skip(1).any(is_filled)
     };
     has_option(hook, "--deny-url")
         || ["settings.json", "config.json"].iter().any(|name| has_list(hook.agent_home, name))

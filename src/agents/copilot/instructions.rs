@@ -114,8 +114,7 @@ impl<'a> Search<'a> {
 
     /// The imports of a link may start in its own folder or in its target's. `None` past a limit.
     fn add_imports(&mut self, file: &str, starts: [Option<&str>; 2], source: &str) -> Option<()> {
-        let bytes = self.judge.disk.read(file, REQUEST_BYTES)?;
-        for name in imports(&String::from_utf8_lossy(&bytes)) {
+        for name in imports(&files::text(self.judge.disk, file)?) {
             self.import_bytes_left = self.import_bytes_left.checked_sub(name.len() + source.len())?;
             let bare = name.split(is_mark).next().unwrap_or_default();
             let mut names =

@@ -102,9 +102,7 @@ impl From<Ruling> for Review {
 
 impl Review {
     pub fn and(mut self, ruling: Option<Ruling>) -> Self {
-        if let Some(ruling) = ruling {
-            self.rulings.push(ruling);
-        }
+        self.rulings.extend(ruling);
         self
     }
 
