@@ -127,16 +127,19 @@ impl Ruling {
     /// Adds to a refusal what the model can do about it.
     pub fn hinted(mut self, hint: &str) -> Self {
         if self.decision.outcome != Outcome::Allow {
-            self.decision.add_hint(&[" (", hint, ")"]);
+            let Decision { reason, advice, .. } = &mut self.decision;
+            reason.to_mut().extend([" (", hint, ")"]);
+            // A hint that follows advice is part of it.
+            if advice.start < advice.end {
+                advice.end = reason.len();
+            }
         }
         self
     }
 
-    /// A denial, with a note for the model on why this must not happen.
-    pub fn denied(mut self, note: &str) -> Self {
-        self.decision.outcome = Outcome::Deny;
-        self.decision.add_hint(&["; ", note]);
-        self
+    /// A denial, with a note that a person is shown too.
+    pub fn denied(self, note: &str) -> Self {
+        Self { decision: self.decision.amended(Outcome::Deny, note), ..self }
     }
 }
 
@@ -146,15 +149,6 @@ pub fn strictest(rulings: &[Ruling]) -> Option<&Ruling> {
 }
 
 impl Decision {
-    /// A hint that follows advice is part of it.
-    fn add_hint(&mut self, pieces: &[&str]) {
-        self.reason.to_mut().push_str(&pieces.concat());
-        if !self.advice.is_empty() {
-            self.advice.end = self.reason.len();
-        }
-    }
-
-    /// The decision once its question is settled.
     pub(crate) fn amended(&self, outcome: Outcome, note: &str) -> Self {
         let reason = [&self.reason, "; ", note].concat();
         Self { valve: self.valve, advice: self.advice.clone(), ..Self::new(outcome, reason) }
