@@ -3,10 +3,13 @@
 use crate::cases::{Engine, prefixed};
 use crate::sessions::{fits, merged};
 use serde_json::{Value, json};
+use valvegate::agents::hook::AGENTS;
 
-fn check(agent: &str, [name, args]: [&str; 2], start: &str) {
+fn check(agent: &str) {
     let file = std::fs::read(format!("tests/cases/hooks/{agent}.json")).unwrap();
     let groups: Vec<Value> = serde_json::from_slice(&file).unwrap();
+    let [name, args, start, decided] =
+        ["tool", "args", "reply", "decision"].map(|key| groups[0]["format"][key].as_str().unwrap());
     let (mut faults, mut calls) = (Vec::new(), 0);
     for group in &groups {
         let mut engine = Engine::new(&groups[0], prefixed(&group["valves"]), Value::Null);
@@ -17,7 +20,7 @@ fn check(agent: &str, [name, args]: [&str; 2], start: &str) {
                 let host = merged(&groups[0]["host"], &group["host"]);
                 let body = merged(&host, &json!({ "agent": agent, "event": event }));
                 let reply = engine.call("hook", body);
-                let decided = json!({ "/permissionDecision": (decision != "silent").then_some(decision) });
+                let decided = json!({ decided: (decision != "silent").then_some(decision) });
                 for (pointer, wanted) in merged(&decided, &call[2]).as_object().unwrap() {
                     if !fits(reply.pointer(&format!("{start}{pointer}")).unwrap_or(&Value::Null), wanted) {
                         faults.push(format!("{call}: {pointer} should be {wanted} in {reply}"));
@@ -32,11 +35,6 @@ fn check(agent: &str, [name, args]: [&str; 2], start: &str) {
 }
 
 #[test]
-fn claude_code_gets_its_replies() {
-    check("claude", ["tool_name", "tool_input"], "/hookSpecificOutput");
-}
-
-#[test]
-fn copilot_gets_its_replies() {
-    check("copilot", ["toolName", "toolArgs"], "");
+fn each_agent_gets_its_replies() {
+    AGENTS.iter().for_each(|agent| check(agent.name));
 }

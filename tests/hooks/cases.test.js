@@ -8,6 +8,6 @@ for (const call of hookCalls) {
   const { event } = call.event;
   test(`${call.why}: ${JSON.stringify(Object.values(event).slice(-2))}`, () => {
     const reply = answerHook(call, memoryDisk(call.disk));
-    assertHolds(reply?.hookSpecificOutput ?? reply, call.expect);
+    assertHolds(reply, call.expect);
   });
 }

@@ -1,12 +1,24 @@
 // The hook events in tests/cases/hooks, whose README gives their format.
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { createPolicy } from "valvegate";
 import { PLACES, prefixed } from "./cases.js";
 
-const FIELDS = { claude: ["tool_name", "tool_input"], copilot: ["toolName", "toolArgs"] };
+const FOLDER = new URL("../cases/hooks/", import.meta.url);
+const files = readdirSync(FOLDER).filter((name) => name.endsWith(".json"));
+const GROUPS = Object.fromEntries(
+  files.map((name) => [basename(name, ".json"), JSON.parse(readFileSync(new URL(name, FOLDER), "utf8"))]),
+);
 
 export function toolCall(agent, tool, args) {
-  return { [FIELDS[agent][0]]: tool, [FIELDS[agent][1]]: args };
+  const { format } = GROUPS[agent][0];
+  return { [format.tool]: tool, [format.args]: args };
+}
+
+/** What the reply must hold, by pointers from its top. */
+function expected({ reply, decision: decided }, decision, others) {
+  const wanted = Object.entries({ [decided]: decision === "silent" ? null : decision, ...others });
+  return Object.fromEntries(wanted.map(([pointer, value]) => [reply + pointer, value]));
 }
 
 function callsOf(agent, group, first) {
@@ -22,15 +34,14 @@ function callsOf(agent, group, first) {
         agent,
         event: { ...first.event, ...group.event, ...toolCall(agent, tool, args) },
       },
-      expect: { "/permissionDecision": decision === "silent" ? null : decision, ...expect },
+      expect: expected(first.format, decision, expect),
     })),
   );
 }
 
-export const hookCalls = Object.keys(FIELDS).flatMap((agent) => {
-  const groups = JSON.parse(readFileSync(new URL(`../cases/hooks/${agent}.json`, import.meta.url), "utf8"));
-  return groups.flatMap((group) => callsOf(agent, group, groups[0]));
-});
+export const hookCalls = Object.entries(GROUPS).flatMap(([agent, groups]) =>
+  groups.flatMap((group) => callsOf(agent, group, groups[0])),
+);
 
 export function answerHook({ valves, options, event }, disk) {
   return createPolicy(valves, options)[Symbol.for("valvegate.call")]("hook", event, disk);
