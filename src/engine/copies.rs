@@ -9,7 +9,7 @@ use crate::paths::{Name, credentials, glob, path, protected};
 use crate::policy::judge::Judge;
 use crate::programs::patch;
 use crate::text::Slices;
-use crate::value::{self};
+use crate::value::{self, hole};
 
 const UNKNOWN_FILES: &str = "the files that it holds cannot be told";
 
@@ -52,7 +52,14 @@ impl<'a> Inspector<'a> {
                 ..source.of(path).file
             };
             let destination = Use { file, ..source };
-            let on_the_way = self.detours(destination);
+            // What only may be a folder may as well be a guarded file.
+            let may_be_file = file.is_folder
+                && !hole::has(path.base_name(), hole::is_glob)
+                && ![kind(source.file.path), kind(path)].contains(&Some(FileKind::Directory));
+            let as_file = may_be_file
+                .then(|| self.by_name(Use { file: FileUse { is_folder: false, ..file }, ..source }));
+            let on_the_way =
+                self.detours(destination).or_stricter(as_file.flatten().unwrap_or(Verdict::NOTHING_FOUND));
             let verdict =
                 match disk.filter(|_| kind(source.file.path) == Some(FileKind::Directory) && is_recursive) {
                     // `cp -T` would put the folder's files into the destination itself, which only guards mind.

@@ -130,8 +130,9 @@ impl<'a> Inspector<'a> {
         // What git prints from its history matters only if it is on the disk now, where git mostly tracks it.
         let source =
             if finder.search.source == Source::GitHistory { Source::GitIndex } else { finder.search.source };
+        let is_copied = matches!(one.file.extent, Extent::Copy { .. });
         let is_stale = finder.changes == Changes::Unknown
-            || finder.changes == Changes::Known && one.file.access == Access::Argument;
+            || finder.changes == Changes::Known && (one.file.access == Access::Argument || is_copied);
         let guess = if is_stale || hole::within(start.file.path) {
             self.guess_found(one, start, finder)
         } else {

@@ -2,6 +2,7 @@
 
 use super::{Process, Shell};
 use crate::action::{Changes, Finder, Printed, Search};
+use crate::disk::FileKind;
 use crate::paths::{credentials, path};
 use crate::programs::{Prints, Role, Use, Walk};
 use crate::text::Slices;
@@ -117,11 +118,19 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Prints::Parent | Prints::BaseName => self.part_of_path(),
             Prints::Directory => only_directory.or_else(|| Some(one_of(self.shell, site.directories, true))),
             Prints::Top => {
+                // It prints nothing if its own option names a folder that is missing.
+                let exists = || {
+                    let found =
+                        self.around.disk.zip(only_directory).and_then(|(disk, own)| disk.resolve(own));
+                    found.is_some_and(|found| found.kind == FileKind::Directory)
+                };
                 let is_in_repository = |directory: &&'a str| {
                     self.around.disk.is_none_or(|disk| disk.repository(directory).is_some())
                 };
                 only_directory
-                    .filter(|_| site.is_in_workspace("."))
+                    .filter(|_| {
+                        site.is_in_workspace(".") && (site.directories == self.start_directories || exists())
+                    })
                     .filter(is_in_repository)
                     .map(|directory| self.top_of(directory))
             }

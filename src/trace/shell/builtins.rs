@@ -176,9 +176,10 @@ impl<'a> Interpreter<'a, '_, '_> {
     ) -> Traced {
         self.file(FileUse { is_folder: true, ..FileUse::new(target.text, Access::Name) }, typed)?;
         let (arena, disk) = (self.around.arena, self.around.disk);
-        let mut directories = self.around.list();
+        let (mut directories, has_absolute) = (self.around.list(), self.may_find_absolute_path(target.text));
         for &from in self.state.directories {
             self.sink.spend(4 * (from.len() + target.text.len()))?;
+            directories.extend(has_absolute.then(|| self.around.concat(&["/", target.text])));
             directories.push(match () {
                 () if hole::has(target.text, hole::is_found) => path::absolute(from, target.text, arena),
                 () if target.text.starts_with(hole::is_unbounded)

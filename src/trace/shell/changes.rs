@@ -4,6 +4,7 @@ use super::Interpreter;
 use crate::action::{Access, Changes, Extent, FileUse};
 use crate::disk::is_ignore_file;
 use crate::paths::glob::Glob;
+use crate::paths::protected;
 use crate::text::Slices;
 use crate::trace::program::Shell;
 use crate::trace::{THROUGH_NEW_LINK, Traced};
@@ -25,6 +26,8 @@ pub struct Hazards<'a> {
     unpacked: Vec<&'a str>,
     /// A file was made whose name looks like an option.
     pub has_option_name: bool,
+    /// One was made whose name falls apart into several words.
+    has_odd_name: bool,
     /// A new work tree was filled with the files that git tracks.
     has_checkout: bool,
     /// How many programs fetched a URL or took a download, and the last names of what they may have saved.
@@ -38,6 +41,7 @@ impl Hazards<'_> {
         usize::from(self.has_job)
             + usize::from(self.has_checkout)
             + usize::from(self.has_option_name)
+            + usize::from(self.has_odd_name)
             + self.downloads.len().min(1)
     }
 
@@ -90,6 +94,7 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn check_hazards(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
         let is_taken = file.access == Access::Read || matches!(file.extent, Extent::Copy { .. });
         let takes_download = is_taken && self.site().is_download(file.path.base_name());
+        let may_take_new_name = file.access.writes() && self.may_take_new_name(file);
         let hazards = &mut self.files.hazards;
         hazards.fetches += usize::from(takes_download);
         hazards.uses += if file.access == Access::Name { 0 } else { 1 };
@@ -97,6 +102,14 @@ impl<'a> Interpreter<'a, '_, '_> {
             Extent::Patch { .. } | Extent::Archive { .. } => hazards.unpacked.push(file.path.base_name()),
             Extent::Walk(search) if search.follows_links && !self.files.links.is_empty() => {
                 return self.sink.unclear(typed, THROUGH_NEW_LINK);
+            }
+            _ if file.finder.is_some_and(|finder| finder.search.follows_links)
+                && !self.files.links.is_empty() =>
+            {
+                return self.sink.unclear(typed, THROUGH_NEW_LINK);
+            }
+            _ if may_take_new_name => {
+                return self.sink.unclear(typed, "it may take a name that the same command makes");
             }
             Extent::Checkout => hazards.has_checkout = true,
             _ if hazards.has_checkout
@@ -115,6 +128,14 @@ impl<'a> Interpreter<'a, '_, '_> {
         Ok(())
     }
 
+    /// Whether a finder or a glob may come to a new name that falls apart, or that is protected once it is copied.
+    fn may_take_new_name(&self, file: &FileUse) -> bool {
+        let is_protected = |name: &&str| !self.around.budget.spend(256) || protected::is_name(name);
+        let is_copied = file.finder.is_some() && matches!(file.extent, Extent::Copy { .. });
+        self.files.hazards.has_odd_name && (file.finder.is_some() || file.splits)
+            || is_copied && self.files.written.iter().any(is_protected)
+    }
+
     /// Notes the last name of something that was written or removed.
     pub(super) fn note_name(&mut self, name: &'a str, typed: &'a str) -> Traced {
         self.files.written.push(name);
@@ -123,6 +144,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         // Such a name falls apart when it is passed on, and an ignore file decides what a search finds.
         let is_odd =
             name.bytes().any(|byte| matches!(byte, 0..=b' ' | b'\'' | b'"' | b'\\' | b'*' | b'?' | b'['));
+        hazards.has_odd_name |= is_odd;
         if is_odd || is_ignore_file(name) {
             self.files.changes = Changes::Unknown;
         }

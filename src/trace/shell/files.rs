@@ -3,7 +3,7 @@
 use super::Interpreter;
 use super::changes::Hazards;
 use super::copies::Made;
-use crate::action::{Access, Changes, Effect, Extent, FileUse, Finder};
+use crate::action::{Access, Changes, Effect, Extent, FileUse, Finder, Printed};
 use crate::disk::FileKind;
 use crate::paths::glob::Glob;
 use crate::paths::path;
@@ -198,6 +198,16 @@ impl<'a> Interpreter<'a, '_, '_> {
             }
         }
         Ok(())
+    }
+
+    /// Whether a word starts with a found name that may start at the root.
+    pub(super) fn may_find_absolute_path(&self, text: &str) -> bool {
+        let found = text.chars().next().and_then(Found::of);
+        found.and_then(|found| self.files.finders.get(found.finder)).is_some_and(|(_, finder)| {
+            let is_absolute =
+                |root: &&str| root.starts_with(|first| first == '/' || hole::is_unbounded(first));
+            finder.prints == Printed::WithRoot && finder.roots.iter().any(is_absolute)
+        })
     }
 
     /// Gives the use the finder of its first hole for found names. Other such holes may be anything.

@@ -4,8 +4,9 @@ use super::Interpreter;
 use super::state::{ALL_PARAMETERS, Moment};
 use crate::action::{Approval, Effect, Layer, Run};
 use crate::limits::LOOP_NAMES;
+use crate::paths::glob::{self, Glob};
 use crate::paths::path::SOMEWHERE;
-use crate::paths::{glob, protected};
+use crate::paths::protected;
 use crate::programs::{Builtin, Row, Tier};
 use crate::shell::{Command, CommandKind, For, List, Pipeline, Separator, Word};
 use crate::text::Slices;
@@ -235,19 +236,27 @@ impl<'a> Interpreter<'a, '_, '_> {
             })?;
             // In `docs/$name`, the glob finds only what is there already, and the name may make a new file.
             if self.files.written.len() > written && hole::has_only_globs(text) {
-                self.names_to_follow(text, directories).into_iter().try_for_each(|name| once(self, name))?;
+                self.names_to_follow(text, directories, written)
+                    .into_iter()
+                    .try_for_each(|name| once(self, name))?;
             }
         }
         Ok(())
     }
 
-    /// What a loop's glob matches on the disk. Of very many names, only the protected ones are worth a round.
-    fn names_to_follow(&self, text: &str, directories: &[&str]) -> Vec<&'a str> {
+    /// What a loop's glob matches on the disk, and among the first `written` names of the command. Of very many names, only the protected ones are worth a round.
+    fn names_to_follow(&self, text: &str, directories: &[&str], written: usize) -> Vec<&'a str> {
         let Some(disk) = self.around.disk else { return Vec::new() };
         let (glob, mut names) = (glob::escape(text), Vec::new());
         for directory in directories.iter().filter(|directory| !hole::within(directory)) {
             names.extend(disk.expand(directory, &glob, self.around.budget).unwrap_or_default());
         }
+        let (own, folder) =
+            (Glob::of_value(text.base_name()), text.before(text.len() - text.base_name().len()));
+        self.around.budget.spend(written * text.len());
+        let made =
+            self.files.written.iter().take(written).filter(|name| !hole::within(name) && own.covers(name));
+        names.extend(made.map(|name| self.around.concat(&[folder, name])));
         if names.len() > LOOP_NAMES {
             names.retain(|name| protected::is_name(name.trim_end_matches('/').base_name()));
         }
