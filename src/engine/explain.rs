@@ -136,7 +136,18 @@ impl Policy {
                 });
             }
         };
-        let (decision, shell) = self.evaluate(request, context, Some(&mut record));
+        // Where the disk shows that a `cd` may fail, a file has a target for each directory.
+        let mut record_each = |action: &Action, verdict: &Verdict, around: &Surroundings| match action.effect
+        {
+            Effect::File(file) if around.disk.is_some() && file.directories.len() > 1 => {
+                for directories in file.directories.chunks(1) {
+                    let effect = Effect::File(&FileUse { directories, ..*file });
+                    record(&Action { effect, ..*action }, verdict, around);
+                }
+            }
+            _ => record(action, verdict, around),
+        };
+        let (decision, shell) = self.evaluate(request, context, Some(&mut record_each));
         let (documented_handler, needs_disk) =
             (self.documented_answer(request), has_guess && !is_surely_denied);
         Explanation { decision, actions, documented_handler, needs_disk, shell }

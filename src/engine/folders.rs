@@ -13,7 +13,7 @@ use crate::text::Slices;
 use crate::value::hole;
 use crate::valves::Valve;
 
-const CHANGED: &str = "an earlier part of the command may have changed the folder";
+pub(super) const CHANGED: &str = "an earlier part of the command may have changed the folder";
 
 /// What a walk came to.
 struct Findings<'a> {

@@ -1,6 +1,7 @@
 //! Words that hold the names which another program finds.
 
 use super::files::{Inspector, Use, strictest};
+use super::folders::CHANGED;
 use crate::action::{Access, Changes, ExclusionSyntax, Extent, FileUse, Finder, Printed, Search, Source};
 use crate::decision::Verdict;
 use crate::disk::{FileKind, Probe, Reached};
@@ -44,14 +45,7 @@ impl<'a> Inspector<'a> {
                     self.word(self.filled(one, root)).or_stricter(named.unwrap_or(Verdict::NOTHING_FOUND))
                 }
                 None => self.guess_found(one, start, finder),
-                Some(disk) if hole::has_only_globs(root) => match self
-                    .on_walk_budget(|| disk.expand(directory, &glob::escape(root), self.around.budget))
-                {
-                    Some(roots) => strictest(
-                        roots.iter().map(|root| self.found_under(disk, one, start.of(root), finder)),
-                    ),
-                    None => self.unknown(one, TOO_MANY_FILES),
-                },
+                Some(disk) if hole::has_only_globs(root) => self.found_under_each(disk, one, start, finder),
                 Some(disk) => self.found_under(disk, one, start, finder),
             }
         }))
@@ -67,6 +61,27 @@ impl<'a> Inspector<'a> {
             extent => extent,
         };
         one.of(fill(one.file.path)).with(one.file.access, extent)
+    }
+
+    /// A finder whose root is a glob, which may match more once an earlier part of the command has run.
+    fn found_under_each(
+        &self,
+        disk: &Probe<'a>,
+        one: Use<'a>,
+        start: Use<'a>,
+        finder: &'a Finder<'a>,
+    ) -> Verdict<'a> {
+        let expand = || disk.expand(start.directory, &glob::escape(start.file.path), self.around.budget);
+        let Some(roots) = self.on_walk_budget(expand) else { return self.unknown(one, TOO_MANY_FILES) };
+        let later = match finder.changes {
+            Changes::None => Verdict::NOTHING_FOUND,
+            Changes::Unknown if one.file.access == Access::Read => self.unknown(one, CHANGED),
+            _ if roots.is_empty() => self.guess_found(one, start, finder),
+            _ => Verdict::NOTHING_FOUND,
+        };
+        later.or_stricter(strictest(
+            roots.iter().map(|root| self.found_under(disk, one, start.of(root), finder)),
+        ))
     }
 
     fn found_under(

@@ -43,6 +43,13 @@ test("approved commands do only what the engine reported", async () => {
   assert.equal(Object.keys(report.policies).length, 6);
 });
 
+test("an action's target is right where found names climb or a cd fails", async () => {
+  const commands = ["find ../project/src | xargs -I{} touch ./{}", "cd missing; rm notes.txt"];
+  const { findings, finished } = await runOracle({ packageFolder: join(root, "dist"), commands });
+  assert.deepEqual(findings, []);
+  assert.ok(finished >= commands.length);
+});
+
 test("the oracle sees each kind of fault", async () => {
   const expected = {
     "cat README.md": [],

@@ -94,6 +94,7 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn check_hazards(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
         let is_taken = file.access == Access::Read || matches!(file.extent, Extent::Copy { .. });
         let takes_download = is_taken && self.site().is_download(file.path.base_name());
+        let may_take_checkout = self.files.hazards.has_checkout && self.may_take_checkout(file);
         let may_take_new_name = file.access.writes() && self.may_take_new_name(file);
         let hazards = &mut self.files.hazards;
         hazards.fetches += usize::from(takes_download);
@@ -112,10 +113,7 @@ impl<'a> Interpreter<'a, '_, '_> {
                 return self.sink.unclear(typed, "it may take a name that the same command makes");
             }
             Extent::Checkout => hazards.has_checkout = true,
-            _ if hazards.has_checkout
-                && file.access == Access::Read
-                && hole::has(file.path, hole::is_glob) =>
-            {
+            _ if may_take_checkout => {
                 return self.sink.unclear(typed, "it may match files that the same command checks out");
             }
             _ if file.access == Access::Argument && hazards.has_option_name => {
@@ -126,6 +124,13 @@ impl<'a> Interpreter<'a, '_, '_> {
             _ => {}
         }
         Ok(())
+    }
+
+    /// Whether a glob may read from a new work tree, or a move may take one along.
+    fn may_take_checkout(&self, file: &FileUse<'a>) -> bool {
+        file.access == Access::Read && hole::has(file.path, hole::is_glob)
+            || matches!(file.extent, Extent::Copy { .. })
+                && self.has_made(file, file.path, |made| made.is_folder)
     }
 
     /// Whether a finder or a glob may come to a new name that falls apart, or that is protected once it is copied.

@@ -49,6 +49,7 @@ export const ENDINGS = /(\.(gz|bz2|xz|lzma|zst))?(\.~\d+)?~?$/;
 /** For each program, the files that it keeps for itself. That is no excuse for one that the command names. */
 export const OWN_WRITES = {
   git: /\/\.git(config$|$|\/(?!hooks\/)|\/hooks\/.*\.sample$)/,
+  mktemp: /^\/tmp\/tmp\.\w+$/,
   gpg: /^\/home\/agent\/\.gnupg/,
   ...each("go top", /^\/home\/agent\/\.(config|cache)/),
   ...each("java javac javap jar jdeps jshell", /^\/tmp\/hsperfdata_|^\/home\/agent\/\.java/),

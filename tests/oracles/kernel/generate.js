@@ -1,4 +1,5 @@
 // Commands made from a program's options, and commands that try the shell's own ways to reach a file.
+import { PROJECT } from "./project.js";
 import { chance, fill, pick, some, valueFor, VALUES } from "./values.js";
 
 const isLetter = ({ name }) => name.length === 2;
@@ -150,6 +151,25 @@ const SHAPES = {
     patch -p<number> -i <patch> ¦ git apply <patch> ¦ git mv <place> <place> ¦ git checkout <revision> -- <pathspec>
     git config <setting> <program> ¦ sed -i.bak s/a/b/ <place> ¦ rsync -a <place> <place> ¦ gzip <place> ¦ find <folder> <test> -delete`),
   copying: list("¦ ¦ -r ¦ -r ¦ -a ¦ -rL ¦ -rT ¦ --parents ¦ -b ¦ -s ¦ -l"),
+  // One step makes or removes `n`, and a later one meets it.
+  making:
+    list(`echo x >n ¦ echo <secret> >n ¦ cp <copying> <place> n ¦ mv <place> n ¦ mkdir n ¦ mkdir n; cp <place> n
+    ln -s <place> n ¦ ln <place> n ¦ mkdir n; ln -s ../<place> n/a ¦ tar -cf n <place> ¦ git worktree add -q n
+    mkdir n; tar -xf <archive> -C n ¦ echo x >out/AGENTS.md ¦ touch 'n .git' ¦ touch ./-r ¦ rm -rf <folder>
+    mkdir -p out/n/.husky; echo x >out/n/.husky/a ¦ git checkout -q topic ¦ git diff >n ¦ sh src/main.sh`),
+  new: list(
+    "n ¦ n ¦ n ¦ n/ ¦ n/. ¦ n/* ¦ n* ¦ n/<glob> ¦ n/<place> ¦ n/../<place> ¦ out/* ¦ out/n ¦ out/n/. ¦ *",
+  ),
+  goal: list("<place> ¦ <folder> ¦ src/AGENTS.md ¦ .husky ¦ src/.git ¦ <folder>/AGENTS.md"),
+  meeting:
+    list(`mv <new> <goal> ¦ cp <copying> <new> <goal> ¦ rsync -a <new> <goal> ¦ cp <copying> <place> <new>
+    <reader> <new> ¦ <reader> <new> ¦ echo x ><new> ¦ cd <new><then> <reader> <place> ¦ cd <new><then> <change>
+    cd <folder><then> <reader> <glob> ¦ <reader> $(cat n) ¦ tar -xf n -C <folder> ¦ git apply -R n
+    find <new> <test> -exec <reader> {} + ¦ find <folder> <test> -exec cp {} <goal> \\; ¦ find <new> <test> -delete
+    for f in <new>; do <reader> $f; done ¦ for f in <new>; do mv "$f" <folder>/"\${f##*/}"; done ¦ <change>`),
+  then: [";", " &&"],
+  directory: list(`$(cd <folder>; pwd) ¦ "$(cd missing; pwd)" ¦ "$(<finder> | head -n1)" ¦ $(dirname <place>)
+    "$(find ${PROJECT}/<folder> -maxdepth 0)" ¦ $(git -C <place> rev-parse --show-toplevel) ¦ $(mktemp -d) ¦ <glob>`),
   option: list(
     "shopt -s dotglob ¦ shopt -s globstar ¦ shopt -s nocaseglob ¦ GLOBIGNORE=a ¦ cd <folder> ¦ set -f",
   ),
@@ -182,7 +202,12 @@ const SHELL_COMMANDS = list(`<writer> <redirect> <redirect>
   <change>
   cd <folder> && <change>
   <change> && <change>
-  <change>; <reader> <place>`);
+  <change>; <reader> <place>
+  <making><then> <meeting>
+  <making><then> <meeting>
+  <making><then> <meeting><then> <meeting>
+  <making><then> <making><then> <meeting>
+  cd <directory><then> <reader> <place>`);
 
 /** Gives a function that makes commands of one shape. */
 export function shellCommands() {
