@@ -88,7 +88,13 @@ impl IgnoreStack {
             NAMES.iter().enumerate().filter(|(_, name)| name.split('/').next().is_some_and(&has))
         {
             let bytes = disk.read(&[folder, "/", name].concat(), IGNORE_FILE_BYTES).unwrap_or_default();
-            let lines = String::from_utf8_lossy(&bytes).lines().filter_map(Line::parse).collect();
+            // Ripgrep stops at a line that is not UTF-8, and git does not.
+            let (text, mut is_sure) = (String::from_utf8_lossy(&bytes), true);
+            let read = |line: &str| {
+                is_sure &= !line.contains(char::REPLACEMENT_CHARACTER);
+                Line::parse(line).filter(|line| is_sure || line.is_exception)
+            };
+            let lines = text.lines().filter_map(read).collect();
             self.files.push(IgnoreFile { kind, folder: folder.len(), lines });
         }
         level

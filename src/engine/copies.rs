@@ -66,9 +66,9 @@ impl<'a> Inspector<'a> {
                     Some(_) if is_renamed(path) && kind(to) == Some(FileKind::Directory) => {
                         self.by_name(destination).unwrap_or(Verdict::NOTHING_FOUND)
                     }
-                    Some(disk) => {
+                    Some(disk) => self.fills_linked_folder(destination).unwrap_or_else(|| {
                         self.single(destination).or_stricter(self.copied_files(disk, source, destination))
-                    }
+                    }),
                     None if is_folder && !is_renamed(path) => self.guess_filled_folder(destination),
                     None if is_folder => self.guess_new_folder(destination),
                     None => self.copied_file(source, destination),
@@ -200,6 +200,9 @@ impl<'a> Inspector<'a> {
         let named = self.single(into);
         if matches!(named.why, Why::Protected | Why::Credential | Why::Private) {
             return named;
+        }
+        if let Some(refusal) = self.fills_linked_folder(into) {
+            return named.or_stricter(refusal);
         }
         let content = disk.read(path::absolute(one.directory, one.file.path, arena), ARCHIVE_BYTES);
         let names = content.and_then(|content| match one.file.extent {

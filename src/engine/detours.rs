@@ -51,12 +51,17 @@ impl<'a> Inspector<'a> {
         is_linked |= follows_last
             && (self.meets_moved_link(&reached, goes_below)
                 || one.file.finder.is_some() && self.meets_moved_link(&[], true));
-        if is_linked {
-            verdict
-                .or_stricter(self.judges.verdict(&|judge| judge.unclear(THROUGH_NEW_LINK, false, one.origin)))
-        } else {
-            verdict
-        }
+        if is_linked { verdict.or_stricter(self.through_new_link(one)) } else { verdict }
+    }
+
+    fn through_new_link(&self, one: Use<'a>) -> Verdict<'a> {
+        self.judges.verdict(&|judge| judge.unclear(THROUGH_NEW_LINK, false, one.origin))
+    }
+
+    /// The refusal to fill a folder into which the command has moved or copied a link.
+    pub(super) fn fills_linked_folder(&self, folder: Use<'a>) -> Option<Verdict<'a>> {
+        let path = path::resolve(folder.directory, folder.file.path, self.around.arena);
+        self.meets_moved_link(path, true).then(|| self.through_new_link(folder))
     }
 
     /// A computed number or word may complete the name of a link.

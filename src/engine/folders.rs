@@ -39,7 +39,11 @@ impl<'a> Inspector<'a> {
     /// A path that is walked if it is a folder.
     pub(super) fn folder(&self, one: Use<'a>, search: &'a Search<'a>) -> Verdict<'a> {
         let access = one.file.access;
-        let Some(disk) = self.around.disk else { return self.guess_folder(one, search) };
+        let guess = || {
+            let as_parent = access.writes().then(|| self.guess_new_folder(one));
+            self.guess_folder(one, search).or_stricter(as_parent.unwrap_or(Verdict::NOTHING_FOUND))
+        };
+        let Some(disk) = self.around.disk else { return guess() };
         if search.source == Source::GitHistory && credentials::may_hold_key(one.file.path) {
             return self.single(one).or_stricter(self.former_key(one));
         }
@@ -50,10 +54,7 @@ impl<'a> Inspector<'a> {
                 return self.single(one);
             }
             Some(FileKind::Directory) if !access.writes() => self.folder_itself(one),
-            Some(FileKind::Directory) => {
-                self.guess_folder(one, search).or_stricter(self.guess_new_folder(one))
-            }
-            _ => self.guess_folder(one, search),
+            _ => guess(),
         };
         if own.outcome == Outcome::Deny {
             return own;
@@ -74,8 +75,9 @@ impl<'a> Inspector<'a> {
                 verdict => verdict,
             },
         };
-        // A move shows nothing by itself, so what a build has made since may go along.
-        let changes = if access == Access::Mention { Changes::None } else { one.file.changes };
+        // A move shows nothing by itself, and git restores only what it tracks, so what a build has made is no matter.
+        let is_restored = access.writes() && search.source == Source::GitIndex;
+        let changes = if access == Access::Mention || is_restored { Changes::None } else { one.file.changes };
         own.or_stricter(self.walk(reached, one, search, changes, &|_| true, &judge))
     }
 
@@ -309,9 +311,23 @@ impl<'a> Inspector<'a> {
     /// The line of `.gitignore` for what lies below a root, as exact as the program can take it. `count` lines
     /// came before. Past a few, bare names keep the command short.
     pub(super) fn line(&self, start: Use<'a>, search: &Search, below: &[&str], count: usize) -> String {
+        let bare = || glob::escape(below.last().unwrap_or(&""));
+        let is_below_root = || {
+            let [root, directory] = [start.file.path, "."].map(|path| match self.around.disk {
+                Some(disk) => self.root(disk, start.directory, path).real,
+                None => path::resolve(start.directory, path, self.around.arena),
+            });
+            path::below(directory, root).is_some_and(|between| !between.is_empty())
+        };
         let root = match search.exclusion.filter(|_| count < LEFT_OUT_NAMES / 2) {
             Some(Exclusion { syntax: ExclusionSyntax::Git | ExclusionSyntax::GitLog, .. }) => {
                 self.below_top(start).filter(|_| search.source == Source::GitIndex)
+            }
+            // Ripgrep takes the working directory off a path first, and with it the names between it and the root.
+            Some(Exclusion { syntax: ExclusionSyntax::Ripgrep | ExclusionSyntax::Tool, .. })
+                if is_below_root() =>
+            {
+                return bare();
             }
             // Ripgrep matches a glob against the path as it prints it, from the working directory.
             Some(Exclusion { syntax: ExclusionSyntax::Ripgrep, has_own_roots: true, .. }) => {
@@ -320,7 +336,7 @@ impl<'a> Inspector<'a> {
                 names.map(|name| (!matches!(name, "" | "." | "..")).then_some(name)).collect()
             }
             Some(Exclusion { syntax: ExclusionSyntax::Ripgrep | ExclusionSyntax::Tool, .. }) => None,
-            _ => return glob::escape(below.last().unwrap_or(&"")),
+            _ => return bare(),
         };
         let anchor = if root.is_some() { "/" } else { "" };
         [anchor, &glob::escape(&[&root.unwrap_or_default(), below].concat().join("/"))].concat()

@@ -12,11 +12,11 @@ use std::sync::LazyLock;
 static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // Private keys
     "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "ssh_host_*_key", "*key*.pem", "*priv*.pem", "*.key", "*.p12",
-    "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.pkcs12", "*.keytab", "*.key.bak", "*.key.orig",
+    "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.pkcs12", "*.keytab", "*.key.bak",
     "!*.pub", "!*pub*.pem", "!*.md", "!*.py", "!*.rs", "!*.js", "!*.ts", "!*.go",
     // A project's settings
     "*.env", ".env.*", ".envrc", ".envrc.*", ".env~", "..env*.sw*", ".dev.vars*", "*.tfstate", "*.tfstate.*", ".env-*", ".env_*", "secret.json", "local.settings.json", "secrets.y*ml", "secrets.json",
-    "secrets.toml", "secrets.*.bak", "secrets.*.orig", ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
+    "secrets.toml", "secrets.*.bak", ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
     "*firebase-adminsdk*.json", ".vault_pass*", ".sentryclirc",
     "kubeconfig", "webui.db*", ".webui_secret_key",
     "!*example", "!*sample", "!*template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",
@@ -73,6 +73,9 @@ const IN_HOME: &[&str] = &[
     "Library/Preferences/helm/registry/config.json",
 ];
 
+/// What editors, merges and people add to the name of a copy.
+const BACKUPS: &[&str] = &[".bak", ".orig", ".old", ".backup", "~"];
+
 /// The devices that hold every file, or the machine's memory.
 const DISKS: &str = "[shv]d[a-z]* xvd* nvme* mmcblk* dm-* md[0-9]* mapper disk* rdisk* root mem kmem";
 
@@ -110,7 +113,7 @@ pub fn is_path_variable(name: &str) -> bool {
 
 pub fn is_path(name: Name, layout: &Layout) -> bool {
     let path = name.components;
-    let Some(found) = FILES.find(name) else {
+    let Some(found) = FILES.find(name).or_else(|| FILES.find_stem(name, BACKUPS)) else {
         let may_be = |own: &str, name: &str| {
             !hole::is_alone(name) && Glob::new(own).ignoring_case(true).overlaps(name)
         };

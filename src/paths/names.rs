@@ -168,6 +168,13 @@ impl NameList {
         None
     }
 
+    /// The same for the path without one of these endings, if it has one.
+    pub fn find_stem(&self, name: Name, endings: &[&str]) -> Option<Range<usize>> {
+        let (last, folder) = name.components.split_last()?;
+        let stem = endings.iter().find_map(|ending| last.strip_suffix(ending))?;
+        self.find(Name { components: &[folder, &[stem]].concat(), ..name })
+    }
+
     /// Whether an exception takes the name away from the entry at this place.
     fn is_excepted(&self, name: &str, place: usize) -> bool {
         // A glob such as `*env*.py` is after what an exception names, wherever that stands in the list.

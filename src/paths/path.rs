@@ -13,6 +13,8 @@ pub const PIPE: &str = "/dev/fd/\u{fdd3}";
 /// What `mktemp` adds to its folder: a new name that ends in a [`hole::WORD`].
 pub const TEMP_NAME: &str = "/tmp.\u{fdd2}";
 
+pub const COMPRESSED: &[&str] = &[".gz", ".xz", ".bz2", ".zst"];
+
 /// Whether the component may stand for any number of others.
 pub fn is_unbounded(component: &str) -> bool {
     hole::has(component, hole::is_unbounded)

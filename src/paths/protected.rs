@@ -51,7 +51,10 @@ pub fn marks_repository(name: &str) -> bool {
 /// The components that make a path a protected one.
 pub fn find<'p>(name: Name<'p>, layout: &Layout, is_removed: bool) -> Option<&'p [&'p str]> {
     let components = layout.own_part(name.components);
-    let found = FILES.find(Name { components, ..name })?;
+    let own = Name { components, ..name };
+    // A decompressor removes its file, and makes one without the ending.
+    let found =
+        FILES.find(own).or_else(|| FILES.find_stem(own, if is_removed { path::COMPRESSED } else { &[] }))?;
     // Further down, `build` may as well be a package of the project.
     let exempts = |(at, folder): (usize, &&str)| {
         if is_removed || at == 0 { is_generated(folder) } else { is_dependency_folder(folder) }

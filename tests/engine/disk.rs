@@ -263,6 +263,7 @@ fn a_rewritten_search_shows_the_rest_and_no_secret() {
         "grep -rn text . --exclude=./.env --exclude-dir=./private",
         "rg -uu text",
         "rg -g '*' text .",
+        "cd src && rg text \"$(git rev-parse --show-toplevel)\"",
         "git diff",
         "git diff HEAD",
         "git show",
@@ -293,6 +294,34 @@ fn a_rewritten_search_shows_the_rest_and_no_secret() {
         project.run(&format!("git show {blob}")).contains("SECRET")
             && !project.run(&by_hash).contains("SECRET")
     );
+}
+
+#[test]
+fn ripgrep_drops_the_ignore_rules_after_a_line_that_is_not_utf8() {
+    let project = Project::new("latin");
+    project.write("prod.env", "text SECRET\n");
+    project.run("printf '# caf\\xe9\\nprod.env\\n' > .gitignore");
+    assert!(project.run("rg text .").contains("SECRET"));
+    let (rewritten, _) = project.rewritten(json!({ "ALLOW_READ_ONLY_SHELL": true }), "rg text .");
+    assert!(!project.run(&rewritten).contains("SECRET"), "{rewritten}");
+}
+
+#[test]
+fn a_branch_may_be_checked_out_after_other_work() {
+    let project = Project::new("checkout");
+    project.write("AGENTS.md", "text\n");
+    project.run("git add .");
+    let outcome = |command| {
+        project.decide(json!({ "ALLOW_CODING_SHELL": true, "ALLOW_WRITE": true }), command, false).outcome
+    };
+    for command in [
+        "git fetch && git checkout main",
+        "git stash && git checkout feat && git stash pop",
+        "npm test; git restore src",
+    ] {
+        assert_eq!(outcome(command), Outcome::Allow, "{command}");
+    }
+    assert_eq!(outcome("git fetch && git checkout main -- '*.md'"), Outcome::Deny);
 }
 
 #[test]

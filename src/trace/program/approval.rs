@@ -260,6 +260,9 @@ impl<'a> Assessment<'a, '_> {
             Role::Pathspec if takes_whole_tree(text, self.site) => {
                 self.refuse(text, "takes in the whole working tree")
             }
+            Role::Pathspec if self.site.holds_listed_names(text) => {
+                self.refuse(one.value.typed, "may take in the whole working tree; name the files")
+            }
             Role::Package if !is_available(call, text, self.site) => {
                 self.refuse(text, "is not known to be installed in the project")
             }

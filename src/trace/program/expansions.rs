@@ -1,8 +1,9 @@
-//! A `~` or a variable that the shell leaves alone, and that the program may expand itself.
+//! A `~`, a variable or a glob that the shell leaves alone, and that the program may expand itself.
 
 use super::{Process, Site};
 use crate::paths::credentials;
-use crate::programs::{Call, Role, Use};
+use crate::paths::glob::Glob;
+use crate::programs::{Call, Risk, Role, Use};
 use crate::shell::name_length;
 use crate::text::Slices;
 use crate::trace::Traced;
@@ -10,14 +11,16 @@ use crate::value::hole;
 
 /// The call, with each such path also as the program would expand it.
 pub(super) fn with_expanded_paths<'a>(mut call: Call<'a>, site: &Site<'a>) -> Call<'a> {
-    let is_marked = |one: &Use| one.value.text.byte(0) == b'~' || one.value.text.has(b'$');
+    let is_marked = |one: &Use| one.value.text.bytes().any(|byte| matches!(byte, b'~' | b'$' | b'*' | b'?'));
     let may_expand = |one: &Use| is_path(one.role) && (!one.is_operand() || !call.row.is_fully_known());
     if !call.uses.iter().any(|one| may_expand(one) && is_marked(one)) {
         return call;
     }
     let mut uses = site.around.list();
     for one in call.uses {
-        let path = may_expand(one).then(|| expanded(one.value.text, site)).flatten();
+        let path = may_expand(one)
+            .then(|| expanded(one.value.text, site).or_else(|| aimed_glob(one, &call, site)))
+            .flatten();
         uses.push(*one);
         uses.extend(path.map(|path| Use { value: one.value.with_text(path), ..*one }));
     }
@@ -44,6 +47,15 @@ fn expanded<'a>(path: &'a str, site: &Site<'a>) -> Option<&'a str> {
         _ => return None,
     };
     Some(site.around.concat(&[start, rest]))
+}
+
+/// A linter takes a glob for its files. Only one that is after a credential is worth following.
+fn aimed_glob<'a>(one: &Use<'a>, call: &Call, site: &Site<'a>) -> Option<&'a str> {
+    let (text, around) = (one.value.text, site.around);
+    let is_glob = one.is_operand() && call.row.risk == Risk::RunsProject && text.contains(['*', '?']);
+    let is_aimed =
+        is_glob && around.budget.spend(1024 + 64 * text.len()) && credentials::is_aim_of(text, around.arena);
+    is_aimed.then(|| around.concat(&[&Glob::new(text).to_value()]))
 }
 
 /// The variables in a text, as npm, Maven, MSBuild and make write them.

@@ -62,6 +62,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 };
                 self.operand(word, typed, FileUse { extent, ..FileUse::new("", Access::Name) })
             }
+            Role::Mention if word.text.holds("data:text/javascript") && self.call.row.runs_project() => {
+                self.shell.sink().unclear(typed, "it may be inline code")
+            }
             Role::Mention => match self.written_by_script(one) {
                 Some((path, access)) => {
                     let file = FileUse { writer: Some(self.own_run()), ..FileUse::new("", access) };
@@ -348,7 +351,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         };
         let mut names: Vec<&str> =
             self.call.with_role(Role::Url).filter(|one| one.is_operand()).map(name_of).collect();
-        names.extend(names.is_empty().then_some(hole::text::WORD));
+        let own =
+            self.around.concat(&[hole::text::WORD, if self.is_in_repository() { ".patch" } else { "" }]);
+        names.extend(names.is_empty().then_some(own));
         // Saving is the job of a program that does it unasked.
         let writer = self.call.with_role(Role::Saves).any(Use::is_operand).then(|| self.own_run());
         names.into_iter().try_for_each(|name| {

@@ -29,7 +29,6 @@ use super::{Sink, Surroundings, Traced};
 use crate::action::{Approval, Effect, FileUse, Finder, Layer, Run};
 use crate::paths::path;
 use crate::programs::{Builtin, Call, Language, Tier, Use};
-use crate::text::Slices;
 use crate::value::hole::Found;
 use crate::value::{Argument, hole};
 
@@ -198,19 +197,23 @@ impl Site<'_> {
     pub fn is_download(&self, name: &str) -> bool {
         self.around.budget.spend(self.downloads.len() * (4 + name.len()));
         let is_it = |download: &&str| {
-            *download == name
-                || download
-                    .rsplit_once('.')
-                    .is_some_and(|(stem, end)| stem == name && "gz xz bz2 zst".lists(end))
+            download
+                .strip_prefix(name)
+                .is_some_and(|rest| rest.is_empty() || path::COMPRESSED.contains(&rest))
         };
         self.downloads.iter().any(is_it)
     }
 
     /// Whether a value that is sent may hold a file's content, or the names in a folder.
     fn may_tell_of_files(&self, one: &Use) -> bool {
-        let is_listed =
-            |hole| Found::of(hole).is_some_and(|found| self.listing_finders >> found.finder & 1 == 1);
-        one.value.text.contains(hole::ANY) || !one.role.writes() && one.value.text.contains(is_listed)
+        one.value.text.contains(hole::ANY) || !one.role.writes() && self.holds_listed_names(one.value.text)
+    }
+
+    /// Whether a value holds the names that a program has found in a folder.
+    fn holds_listed_names(&self, text: &str) -> bool {
+        text.contains(|hole| {
+            Found::of(hole).is_some_and(|found| self.listing_finders >> found.finder & 1 == 1)
+        })
     }
 
     fn is_in_workspace(&self, text: &str) -> bool {

@@ -4,7 +4,7 @@ use super::Interpreter;
 use crate::action::{Access, Changes, Extent, FileUse};
 use crate::disk::is_ignore_file;
 use crate::paths::glob::Glob;
-use crate::paths::protected;
+use crate::paths::{path, protected};
 use crate::text::Slices;
 use crate::trace::program::Shell;
 use crate::trace::{THROUGH_NEW_LINK, Traced};
@@ -47,6 +47,17 @@ impl Hazards<'_> {
 
     fn is_racing(&self) -> bool {
         self.has_job || self.is_in_pipeline
+    }
+}
+
+/// Whether a use takes in files that it does not name, and would follow a link among them.
+fn may_follow_unnamed_link(file: &FileUse) -> bool {
+    match file.extent {
+        _ if file.finder.is_some_and(|finder| finder.search.follows_links) => true,
+        Extent::Walk(search) => search.follows_links,
+        Extent::Patch { .. } | Extent::Archive { .. } => file.access.writes(),
+        Extent::Copy { is_recursive, .. } => is_recursive && !path::has_extension(file.path.base_name()),
+        _ => false,
     }
 }
 
@@ -100,15 +111,10 @@ impl<'a> Interpreter<'a, '_, '_> {
         hazards.fetches += usize::from(takes_download);
         hazards.uses += if file.access == Access::Name { 0 } else { 1 };
         match file.extent {
+            _ if !self.files.links.is_empty() && may_follow_unnamed_link(file) => {
+                return self.sink.unclear(typed, THROUGH_NEW_LINK);
+            }
             Extent::Patch { .. } | Extent::Archive { .. } => hazards.unpacked.push(file.path.base_name()),
-            Extent::Walk(search) if search.follows_links && !self.files.links.is_empty() => {
-                return self.sink.unclear(typed, THROUGH_NEW_LINK);
-            }
-            _ if file.finder.is_some_and(|finder| finder.search.follows_links)
-                && !self.files.links.is_empty() =>
-            {
-                return self.sink.unclear(typed, THROUGH_NEW_LINK);
-            }
             _ if may_take_new_name => {
                 return self.sink.unclear(typed, "it may take a name that the same command makes");
             }
@@ -126,9 +132,10 @@ impl<'a> Interpreter<'a, '_, '_> {
         Ok(())
     }
 
-    /// Whether a glob may read from a new work tree, or a move may take one along.
+    /// Whether a glob or a finder may reach into a new work tree, or a move may take one along.
     fn may_take_checkout(&self, file: &FileUse<'a>) -> bool {
-        file.access == Access::Read && hole::has(file.path, hole::is_glob)
+        let is_used = file.access == Access::Read || file.access.writes();
+        is_used && hole::has(file.path, hole::is_file_name)
             || matches!(file.extent, Extent::Copy { .. })
                 && self.has_made(file, file.path, |made| made.is_folder)
     }

@@ -20,7 +20,7 @@ function namingPart(command) {
 }
 
 /** `rm -r link/` empties the folder that the link leads to, and leaves that folder. */
-const EMPTIES_FOLDER = /\brm .*\/( |$)/;
+const EMPTIES_FOLDER = /\brm .*\/([ ;]|$)/;
 
 /** A file that is copied, moved or linked to a folder keeps its name there. */
 const mayKeepName = (path, command) =>
@@ -65,7 +65,9 @@ function isForbidden(path, { changes, policy }) {
 function isReported(path, { changes, reported, command }) {
   const gone = changes.filter(({ isGone }) => isGone).map((change) => change.path);
   const isGone = gone.includes(path);
-  const withFolders = isGone ? gone.filter((folder) => isUnder(path, folder)) : [path];
+  // A folder that a later step makes again is not gone.
+  const remade = [...command.matchAll(/\brm -rf (\S+?)(?:;| &&)/g)].map(([, name]) => resolve(PROJECT, name));
+  const withFolders = isGone ? [...gone, ...remade].filter((folder) => isUnder(path, folder)) : [path];
   if (mayKeepName(path, command) || (isGone && EMPTIES_FOLDER.test(command))) withFolders.push(dirname(path));
   return reported("write").some(
     (action) =>
