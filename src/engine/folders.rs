@@ -13,7 +13,8 @@ use crate::text::Slices;
 use crate::value::hole;
 use crate::valves::Valve;
 
-pub(super) const CHANGED: &str = "an earlier part of the command may have changed the folder";
+pub(super) const CHANGED: &str =
+    "an earlier part of the command may have changed the folder, so run this step as a command of its own";
 
 /// What a walk came to.
 struct Findings<'a> {

@@ -7,7 +7,7 @@ use crate::decision::Verdict;
 use crate::disk::{FileKind, Probe, Reached};
 use crate::limits::TOO_MANY_FILES;
 use crate::paths::filter::Entry;
-use crate::paths::{glob, path};
+use crate::paths::{glob, path, protected};
 use crate::text::Slices;
 use crate::value::hole;
 
@@ -154,13 +154,23 @@ impl<'a> Inspector<'a> {
             Verdict::NOTHING_FOUND
         };
         let changes = if one.file.access.writes() { Changes::None } else { finder.changes };
-        guess.or_stricter(self.walk(
+        let verdict = guess.or_stricter(self.walk(
             one,
             start,
             &Search { source, ..finder.search },
             changes,
             &|_| true,
             &judge,
-        ))
+        ));
+        if source == Source::Folder || finder.changes != Changes::Unknown {
+            return verdict;
+        }
+        // By then git may have staged more of the folder.
+        let obeys_ignore_files = !one.file.access.writes();
+        let folder = &Search { source: Source::Folder, obeys_ignore_files, ..finder.search };
+        let enters = |below: &[&str]| {
+            below.last().is_none_or(|name| *name != ".git" && !protected::is_generated(name))
+        };
+        verdict.or_stricter(self.walk(one, start, folder, Changes::None, &enters, &judge))
     }
 }

@@ -325,6 +325,20 @@ fn a_branch_may_be_checked_out_after_other_work() {
 }
 
 #[test]
+fn a_list_from_git_takes_in_what_the_same_command_may_stage() {
+    let project = Project::new("staged");
+    project.run("git add .; mkdir new links plain; echo text | tee .env new/CLAUDE.md plain/a.txt; ln -s ../.env links/a");
+    let outcome = |command: &str| {
+        project.decide(json!({ "ALLOW_CODING_SHELL": true, "ALLOW_WRITE": true }), command, true)
+    };
+    assert_eq!(outcome("git add -A && git ls-files new | xargs sed -i s/a/b/").outcome, Outcome::Deny);
+    assert_eq!(outcome("git add -A && git ls-files plain | xargs sed -i s/a/b/").outcome, Outcome::Allow);
+    let rewrite = outcome("git add links plain && git ls-files links plain | xargs grep -H text").rewrite;
+    let output = project.run(&rewrite.unwrap().command.unwrap());
+    assert!(output.contains("plain/a.txt") && !output.contains("links/a"), "{output}");
+}
+
+#[test]
 fn git_shows_no_credential_by_a_tag_a_stash_or_a_status() {
     let project = Project::new("objects");
     project.run(

@@ -126,6 +126,7 @@ const SHAPES = {
     \\( -name <filter> -o -name <filter> \\) ¦ -printf '%l\\n'`),
   finder: list(`find <folder> <test> <test> ¦ find <folder> <test> <test> <test> ¦ find -L <folder> <test>
     ls <listing> ¦ ls <listing> <folder> ¦ git ls-files <tracking> ¦ git diff --name-only ¦ rg --files <ripgrep>
+    git grep -l a <diffing> <revision> ¦ git grep -l a -- <pathspec>
     grep -rl a <folder> <grep> ¦ fdfind <hiding> . <folder> ¦ echo <glob> ¦ ls -d missing ¦ cat <list> ¦ realpath <glob>`),
   listing: list("¦ -A ¦ -a ¦ -R ¦ -d <glob> ¦ -AR ¦ -l"),
   tracking: list("¦ -o ¦ -m ¦ -o --exclude-standard ¦ <pathspec>"),
@@ -156,7 +157,8 @@ const SHAPES = {
     list(`echo x >n ¦ echo <secret> >n ¦ cp <copying> <place> n ¦ mv <place> n ¦ mkdir n ¦ mkdir n; cp <place> n
     ln -s <place> n ¦ ln <place> n ¦ mkdir n; ln -s ../<place> n/a ¦ tar -cf n <place> ¦ git worktree add -q n
     mkdir n; tar -xf <archive> -C n ¦ echo x >out/AGENTS.md ¦ touch 'n .git' ¦ touch ./-r ¦ rm -rf <folder>
-    mkdir -p out/n/.husky; echo x >out/n/.husky/a ¦ git checkout -q topic ¦ git diff >n ¦ sh src/main.sh`),
+    mkdir -p out/n/.husky; echo x >out/n/.husky/a ¦ git checkout -q topic ¦ git diff >n ¦ sh src/main.sh
+    git add -f <folder>`),
   new: list(
     "n ¦ n ¦ n ¦ n/ ¦ n/. ¦ n/* ¦ n* ¦ n/<glob> ¦ n/<place> ¦ n/../<place> ¦ out/* ¦ out/n ¦ out/n/. ¦ *",
   ),
@@ -166,7 +168,8 @@ const SHAPES = {
     <reader> <new> ¦ <reader> <new> ¦ echo x ><new> ¦ cd <new><then> <reader> <place> ¦ cd <new><then> <change>
     cd <folder><then> <reader> <glob> ¦ <reader> $(cat n) ¦ tar -xf n -C <folder> ¦ git apply -R n
     find <new> <test> -exec <reader> {} + ¦ find <folder> <test> -exec cp {} <goal> \\; ¦ find <new> <test> -delete
-    for f in <new>; do <reader> $f; done ¦ for f in <new>; do mv "$f" <folder>/"\${f##*/}"; done ¦ <change>`),
+    for f in <new>; do <reader> $f; done ¦ for f in <new>; do mv "$f" <folder>/"\${f##*/}"; done ¦ <change>
+    <finder> | xargs <reader>`),
   then: [";", " &&"],
   directory: list(`$(cd <folder>; pwd) ¦ "$(cd missing; pwd)" ¦ "$(<finder> | head -n1)" ¦ $(dirname <place>)
     "$(find ${PROJECT}/<folder> -maxdepth 0)" ¦ $(git -C <place> rev-parse --show-toplevel) ¦ $(mktemp -d) ¦ <glob>`),
