@@ -12,8 +12,8 @@ use rustc_hash::FxHashSet;
 
 /// The innermost folder that holds all of a finder's roots.
 fn common_folder(finder: &Finder, around: &Surroundings) -> String {
-    let directory = finder.directories.first().copied().unwrap_or_default();
-    let roots = finder.roots.iter().map(|root| path::resolve(directory, root, around.arena));
+    let from = |directory| finder.roots.iter().map(move |root| path::resolve(directory, root, around.arena));
+    let roots = finder.directories.iter().copied().flat_map(from);
     let common = roots.reduce(|common, root| {
         common.split_at(common.iter().zip(root).take_while(|(own, other)| own == other).count()).0
     });
@@ -44,7 +44,9 @@ fn file_target(file: &FileUse, around: &Surroundings) -> String {
         {
             (first(file.directories), with_climbing_root(file.path, finder), false)
         }
-        (_, Some(finder)) if finder.roots.len() > 1 => (String::new(), common_folder(finder, around), true),
+        (_, Some(finder)) if finder.roots.len() * finder.directories.len() > 1 => {
+            (String::new(), common_folder(finder, around), true)
+        }
         (_, Some(finder)) => (first(finder.directories), first(finder.roots), finder.search.depth > 0),
         (extent, None) => (first(file.directories), file.path.into(), matches!(extent, Extent::Walk(_))),
     };

@@ -198,7 +198,13 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// What `dirname` or `basename` makes of one path, perhaps with a suffix to drop.
     fn part_of_path(&self) -> Option<&'a str> {
+        // A loop's variable holds one match of its glob.
+        let is_own_glob = |word: &Argument| {
+            let is_variable = word.splits || word.typed.starts_with('"');
+            word.may_be_many() && (!is_variable || word.typed.contains(['*', '?', '@']))
+        };
         let (path, suffix) = match self.call.arguments {
+            [path, ..] if is_own_glob(path) => return None,
             [path] => (path.text, ""),
             [path, suffix] if self.call.row.prints == Prints::BaseName && !suffix.is_computed => {
                 (path.text, suffix.text)
