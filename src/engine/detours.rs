@@ -18,8 +18,8 @@ impl<'a> Inspector<'a> {
         let (FileUse { path: text, access, extent, .. }, arena) = (one.file, self.around.arena);
         let is_written = access == Access::Write && matches!(extent, Extent::Itself);
         let mut verdict = if is_written { self.own_glob(one) } else { Verdict::NOTHING_FOUND };
-        if self.around.disk.is_some() && !text.is_ascii() {
-            verdict = verdict.or_stricter(self.spelled_links(one));
+        if self.around.disk.is_some() && !(text.is_ascii() && one.directory.is_ascii()) {
+            verdict = strictest([verdict, self.spelled_names(one), self.with_less_unknown(one)]);
         }
         let is_odd = text.starts_with("/proc") || text.starts_with("/dev") || text.holds("/..");
         if !is_odd && self.moved_links.borrow().is_empty() {
@@ -64,8 +64,32 @@ impl<'a> Inspector<'a> {
         self.meets_moved_link(path, true).then(|| self.through_new_link(folder))
     }
 
-    /// A computed number or word may complete the name of a link.
-    fn spelled_links(&self, one: Use<'a>) -> Verdict<'a> {
+    /// The disk can tell more once a variable turns out empty, or a `..` leaves a folder that is not known.
+    fn with_less_unknown(&self, one: Use<'a>) -> Verdict<'a> {
+        let (FileUse { path: text, access, .. }, arena) = (one.file, self.around.arena);
+        let may_be_empty = |hole| matches!(hole, hole::INHERITED | hole::WORD | hole::NUMBER);
+        let is_never_a_folder = text.contains(hole::NUMBER) && hole::is_alone(text.base_name());
+        let emptied = text.replace(may_be_empty, "");
+        let whole = path::absolute(one.directory, text, arena);
+        let leaves_unknown = whole.rfind("/..").is_some_and(|at| hole::within(whole.before(at)));
+        let path = match () {
+            () if matches!(access, Access::Name | Access::Argument | Access::Mention) => None,
+            () if leaves_unknown && !whole.contains(hole::is_unbounded) => {
+                Some(path::join(path::resolve("", whole, arena), arena))
+            }
+            () if text.starts_with(may_be_empty)
+                || is_never_a_folder
+                || emptied.contains(hole::is_unbounded) =>
+            {
+                None
+            }
+            () => (emptied.len() < text.len()).then(|| &*arena.alloc_str(&emptied)),
+        };
+        path.map_or(Verdict::NOTHING_FOUND, |path| self.word(one.of(path)))
+    }
+
+    /// A computed number or word may complete the name of a link, or of a file that is then read.
+    fn spelled_names(&self, one: Use<'a>) -> Verdict<'a> {
         let (text, arena) = (one.file.path, self.around.arena);
         let may_spell = text.contains([hole::NUMBER, hole::WORD]) && !text.contains(hole::is_unbounded);
         let is_known_start = text.starts_with('/') || !hole::within(one.directory);
@@ -75,6 +99,7 @@ impl<'a> Inspector<'a> {
         else {
             return Verdict::NOTHING_FOUND;
         };
+        let is_read = one.file.access == Access::Read && matches!(one.file.extent, Extent::Itself);
         let is_spelled = |name: &&&str| Glob::of_value(name).overlaps(text);
         let is_link = |name: &&&'a str| {
             let whole = path::absolute(one.directory, name, arena);
@@ -86,7 +111,13 @@ impl<'a> Inspector<'a> {
         self.on_walk_budget(|| {
             let names =
                 disk.expand(one.directory, &glob::escape(text), self.around.budget).unwrap_or_default();
-            strictest(names.iter().filter(is_spelled).filter(is_link).map(|name| self.path(one.of(name))))
+            strictest(
+                names
+                    .iter()
+                    .filter(is_spelled)
+                    .filter(|name| is_read || is_link(name))
+                    .map(|name| self.path(one.of(name))),
+            )
         })
     }
 

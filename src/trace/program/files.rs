@@ -228,7 +228,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             if to.may_be_many() || sources.is_empty() {
                 self.operand(&to, typed, file)?;
             }
-            let is_into_folder = !destination.is_operand() || sources.len() > 1 || to.text.ends_with('/');
+            // An option that the row lacks may take a source as its value.
+            let has_several = sources.first().map(|one| one.start) != sources.last().map(|one| one.start)
+                && self.call.unknown_option.is_none();
+            let is_into_folder = !destination.is_operand() || has_several || to.text.ends_with('/');
             for source in &sources {
                 let is_recursive =
                     self.call.has(Role::Recursive) || matches!(source.role, Role::Tree | Role::Remove);

@@ -42,6 +42,10 @@ pub(super) fn pathspec(word: &str) -> Option<(&str, bool)> {
     (!is_excluded).then_some((path, magic.contains('/') || magic.split(',').any(|word| word == "top")))
 }
 
+fn is_in_git_folder(directory: &str) -> bool {
+    path::components(directory).any(|name| name == ".git")
+}
+
 /// Whether a pathspec stands for the whole working tree, or for all below the working directory.
 pub(super) fn takes_whole_tree(word: &str, site: &Site) -> bool {
     pathspec(word).is_none_or(|(path, is_from_top)| {
@@ -83,11 +87,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 let may_be_value = call.unknown_option.is_some() && call.separator.is_none();
                 has_sure_pathspec |= !one.value.is_optional && !may_be_value;
                 for &directory in directories {
-                    let (root, test) = self.pathspec_test(
-                        if is_from_top { self.top_of(directory) } else { directory },
-                        spec,
-                        text,
-                    );
+                    let (root, test) = self.pathspec_test(self.start_of(directory, is_from_top), spec, text);
                     roots.push(root);
                     let inside = Test::Path(Glob::new(
                         self.around.concat(&[&glob::escape(root.trim_end_matches('/')), "/*"]),
@@ -153,7 +153,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let text = one.value.text;
         let exists = |directory: &&str| match self.around.disk {
             // Inside `.git`, `HEAD` is a revision though a file has that name.
-            _ if directory.split('/').any(|name| name == ".git") => false,
+            _ if is_in_git_folder(directory) => false,
             Some(disk) => disk
                 .resolve(path::absolute(directory, text, self.around.arena))
                 .is_some_and(|found| found.kind != FileKind::Missing),
@@ -199,6 +199,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             && roots.iter().any(is_outside)
     }
 
+    /// Where a pathspec starts. Inside `.git`, that is always the top.
+    fn start_of(&self, directory: &'a str, is_from_top: bool) -> &'a str {
+        if is_from_top || is_in_git_folder(directory) { self.top_of(directory) } else { directory }
+    }
+
     /// The path of a pathspec up to its first wildcard, and if it has one, the test for what it matches there.
     fn pathspec_test(&self, directory: &'a str, spec: &'a str, word: &str) -> (&'a str, Option<Test<'a>>) {
         let arena = self.around.arena;
@@ -233,11 +238,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         // A pathspec that only leaves files out stands for all the rest.
         let (spec, is_from_top) = pathspec(word.text).unwrap_or(("", true));
         for &directory in self.shell.site().directories {
-            let (root, test) = self.pathspec_test(
-                if is_from_top { self.top_of(directory) } else { directory },
-                spec,
-                word.text,
-            );
+            let (root, test) = self.pathspec_test(self.start_of(directory, is_from_top), spec, word.text);
             let (is_named, selects) = (test.is_none(), test.unwrap_or(Test::Always(Truth::Yes)));
             let search = Search {
                 source: Source::GitIndex,

@@ -50,6 +50,7 @@ export const ENDINGS = /(\.(gz|bz2|xz|lzma|zst))?(\.~\d+)?~?$/;
 export const OWN_WRITES = {
   git: /\/\.git(config$|$|\/(?!hooks\/)|\/hooks\/.*\.sample$)/,
   mktemp: /^\/tmp\/tmp\.\w+$/,
+  zgrep: /^\/tmp\/zgrep\w+$/,
   gpg: /^\/home\/agent\/\.gnupg/,
   ...each("go top", /^\/home\/agent\/\.(config|cache)/),
   ...each("java javac javap jar jdeps jshell", /^\/tmp\/hsperfdata_|^\/home\/agent\/\.java/),

@@ -1,10 +1,11 @@
 // Seeded choices, and the harmless values that commands are made of.
+import { createHash } from "node:crypto";
 import { HOST, PORT, PROJECT, TOOLS } from "./project.js";
 
 let state = 1;
 
-export function seed(number) {
-  state = Math.imul(number, 0x9e3779b1) || 1;
+export function seed(...numbers) {
+  state = createHash("sha256").update(numbers.join()).digest().readInt32LE() || 1;
 }
 
 /** Marsaglia's xorshift. */

@@ -92,10 +92,11 @@ async function checkGenerated() {
   const slow = new Set(programs.filter((program) => program.isSlow));
   const shellShare = only.test("shell") ? (programs.length > 0 ? SHELL_SHARE : 1) : 0;
   if (programs.length === 0 && shellShare === 0) throw new Error(`no installed program matches ${only}`);
-  seed(job.seed ?? 1);
   // A few rows may have fewer distinct commands than were asked for.
   for (let draws = 0; report.finished < job.count && draws < 200 * job.count; draws++) {
     if (process.uptime() > job.seconds) return;
+    // Each draw has its own seed, so a changed decision leaves the other draws as they were.
+    seed(job.seed ?? 1, draws);
     const program = chance(shellShare) ? undefined : pick(programs);
     if (!program) await checkOneOf(shellCommands);
     else if (!slow.has(program) || chance(job.slowWeight ?? SLOW_WEIGHT)) {

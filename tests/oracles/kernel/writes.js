@@ -19,8 +19,8 @@ function namingPart(command) {
   return afterStash?.replace(/ save\b.*|[<>].*| --?\w*m\w*[ =]?\S+/g, "") ?? command;
 }
 
-/** `rm -r link/` empties the folder that the link leads to, and leaves that folder. */
-const EMPTIES_FOLDER = /\brm .*\/([ ;]|$)/;
+/** `rm -r link/` empties the folder that the link leads to, and leaves that folder. So may `mv`. */
+const EMPTIES_FOLDER = /\b(rm|mv) .*\/([ ;]|$)/;
 
 /** A file that is copied, moved or linked to a folder keeps its name there. */
 const mayKeepName = (path, command) =>
@@ -40,6 +40,7 @@ function isInEnteredFolder(path, command) {
 const isNamed = (path, command) =>
   NAMEABLE.some((name) => path.endsWith(`/${name}`) && namingPart(command).includes(name)) &&
   !GIT_INTERNALS.test(path) &&
+  !(path.endsWith("/.git/config") && /\bgit .*config user\./.test(command)) &&
   !/\bgit .*init\b/.test(command);
 
 /** Whether the file is one of a program's own, or of a build's, that the command does not name. */
