@@ -221,10 +221,17 @@ impl<'a> Inspector<'a> {
             ),
             _ => None,
         });
+        let is_unguarded = matches!(one.file.extent, Extent::Archive { .. })
+            && self.around.layout.is_among_dependencies(path::resolve("", one.directory, arena));
         let write = |name: &String| {
             let path = value::from_input(arena.alloc_str(name), arena);
             let file = FileUse { is_folder: name.ends_with('/'), ..into.of(path).file };
-            self.single(Use { file, is_named: false, ..into }).reaching(path)
+            let member = Use { file, is_named: false, ..into };
+            // Among dependencies, a credential would lose its guard.
+            let in_project =
+                is_unguarded.then(|| self.by_name(Use { directory: self.around.workspace, ..member }));
+            let secret = in_project.flatten().filter(|verdict| matches!(verdict.why, Why::Credential));
+            secret.unwrap_or_else(|| self.single(member)).reaching(path)
         };
         let verdict = names.map(|names| {
             self.on_walk_budget(|| strictest(names.iter().filter(|name| !name.is_empty()).map(write)))

@@ -4,12 +4,11 @@ use super::files::{Inspector, Use, strictest};
 use crate::action::{Access, Extent, FileUse};
 use crate::decision::Verdict;
 use crate::disk::FileKind;
-use crate::paths::glob::{self, Glob};
+use crate::paths::glob::Glob;
 use crate::paths::{Name, path, protected};
 use crate::shell::braces;
 use crate::text::Slices;
 use crate::trace::THROUGH_NEW_LINK;
-use crate::value::hole;
 use bumpalo::collections::Vec as ArenaVec;
 
 impl<'a> Inspector<'a> {
@@ -18,8 +17,8 @@ impl<'a> Inspector<'a> {
         let (FileUse { path: text, access, extent, .. }, arena) = (one.file, self.around.arena);
         let is_written = access == Access::Write && matches!(extent, Extent::Itself);
         let mut verdict = if is_written { self.own_glob(one) } else { Verdict::NOTHING_FOUND };
-        if self.around.disk.is_some() && !(text.is_ascii() && one.directory.is_ascii()) {
-            verdict = strictest([verdict, self.spelled_names(one), self.with_less_unknown(one)]);
+        if let Some(disk) = self.around.disk.filter(|_| !text.is_ascii() || !one.directory.is_ascii()) {
+            verdict = verdict.or_stricter(self.computed(one, disk));
         }
         let is_odd = text.starts_with("/proc") || text.starts_with("/dev") || text.holds("/..");
         if !is_odd && self.moved_links.borrow().is_empty() {
@@ -62,63 +61,6 @@ impl<'a> Inspector<'a> {
     pub(super) fn fills_linked_folder(&self, folder: Use<'a>) -> Option<Verdict<'a>> {
         let path = path::resolve(folder.directory, folder.file.path, self.around.arena);
         self.meets_moved_link(path, true).then(|| self.through_new_link(folder))
-    }
-
-    /// The disk can tell more once a variable turns out empty, or a `..` leaves a folder that is not known.
-    fn with_less_unknown(&self, one: Use<'a>) -> Verdict<'a> {
-        let (FileUse { path: text, access, .. }, arena) = (one.file, self.around.arena);
-        let may_be_empty = |hole| matches!(hole, hole::INHERITED | hole::WORD | hole::NUMBER);
-        let is_never_a_folder = text.contains(hole::NUMBER) && hole::is_alone(text.base_name());
-        let emptied = text.replace(may_be_empty, "");
-        let whole = path::absolute(one.directory, text, arena);
-        let leaves_unknown = whole.rfind("/..").is_some_and(|at| hole::within(whole.before(at)));
-        let path = match () {
-            () if matches!(access, Access::Name | Access::Argument | Access::Mention) => None,
-            () if leaves_unknown && !whole.contains(hole::is_unbounded) => {
-                Some(path::join(path::resolve("", whole, arena), arena))
-            }
-            () if text.starts_with(may_be_empty)
-                || is_never_a_folder
-                || emptied.contains(hole::is_unbounded) =>
-            {
-                None
-            }
-            () => (emptied.len() < text.len()).then(|| &*arena.alloc_str(&emptied)),
-        };
-        path.map_or(Verdict::NOTHING_FOUND, |path| self.word(one.of(path)))
-    }
-
-    /// A computed number or word may complete the name of a link, or of a file that is then read.
-    fn spelled_names(&self, one: Use<'a>) -> Verdict<'a> {
-        let (text, arena) = (one.file.path, self.around.arena);
-        let may_spell = text.contains([hole::NUMBER, hole::WORD]) && !text.contains(hole::is_unbounded);
-        let is_known_start = text.starts_with('/') || !hole::within(one.directory);
-        let is_followed = !matches!(one.file.access, Access::Name | Access::Argument | Access::Mention);
-        let is_new = text.holds(path::TEMP_NAME);
-        let Some(disk) = self.around.disk.filter(|_| may_spell && is_known_start && is_followed && !is_new)
-        else {
-            return Verdict::NOTHING_FOUND;
-        };
-        let is_read = one.file.access == Access::Read && matches!(one.file.extent, Extent::Itself);
-        let is_spelled = |name: &&&str| Glob::of_value(name).overlaps(text);
-        let is_link = |name: &&&'a str| {
-            let whole = path::absolute(one.directory, name, arena);
-            let steps = whole.match_indices('/').map(|(at, _)| at).chain([whole.len()]);
-            steps
-                .filter(|&end| end > whole.len() - name.len())
-                .any(|end| disk.kind(whole.before(end)) == FileKind::Link)
-        };
-        self.on_walk_budget(|| {
-            let names =
-                disk.expand(one.directory, &glob::escape(text), self.around.budget).unwrap_or_default();
-            strictest(
-                names
-                    .iter()
-                    .filter(is_spelled)
-                    .filter(|name| is_read || is_link(name))
-                    .map(|name| self.path(one.of(name))),
-            )
-        })
     }
 
     /// Whether the path may be a link that the command has moved or copied, or with `or_above` may hold one.

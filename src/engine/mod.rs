@@ -1,6 +1,7 @@
 //! Runs one request through the engine: its actions, the paths that they come to, and the strictest outcome.
 
 mod aliases;
+mod computed;
 mod confinement;
 mod copies;
 mod detours;

@@ -15,7 +15,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.pkcs12", "*.keytab", "*.key.bak",
     "!*.pub", "!*pub*.pem", "!*.md", "!*.py", "!*.rs", "!*.js", "!*.ts", "!*.go",
     // A project's settings
-    "*.env", ".env.*", ".envrc", ".envrc.*", ".env~", "..env*.sw*", ".dev.vars*", "*.tfstate", "*.tfstate.*", ".env-*", ".env_*", "secret.json", "local.settings.json", "secrets.y*ml", "secrets.json",
+    "*.env", ".env.*", ".envrc", ".envrc.*", ".env~", "..env*.sw*", ".dev.vars*", "*.tfstate", "*.tfstate.*", "env.local", ".env-*", ".env_*", "secret.json", "local.settings.json", "secrets.y*ml", "secrets.json",
     "secrets.toml", "secrets.*.bak", ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
     "*firebase-adminsdk*.json", ".vault_pass*", ".sentryclirc",
     "kubeconfig", "webui.db*", ".webui_secret_key",

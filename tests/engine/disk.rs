@@ -339,6 +339,17 @@ fn a_list_from_git_takes_in_what_the_same_command_may_stage() {
 }
 
 #[test]
+fn a_credential_is_not_unpacked_among_dependencies() {
+    let project = Project::new("vendor");
+    project.run("mkdir vendor; echo a | tee .env plain; tar cf secret.tar .env; tar cf plain.tar plain");
+    let outcome = |command| {
+        project.decide(json!({ "ALLOW_CODING_SHELL": true, "ALLOW_WRITE": true }), command, false).outcome
+    };
+    assert_eq!(outcome("tar xf secret.tar -C vendor"), Outcome::Deny);
+    assert_eq!(outcome("tar xf plain.tar -C vendor"), Outcome::Allow);
+}
+
+#[test]
 fn git_shows_no_credential_by_a_tag_a_stash_or_a_status() {
     let project = Project::new("objects");
     project.run(

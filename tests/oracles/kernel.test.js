@@ -43,8 +43,12 @@ test("approved commands do only what the engine reported", async () => {
   assert.equal(Object.keys(report.policies).length, 6);
 });
 
-test("an action's target is right where found names climb or a cd fails", async () => {
-  const commands = ["find ../project/src | xargs -I{} touch ./{}", "cd missing; rm notes.txt"];
+test("an action's target is right where found names climb, a cd fails, or git runs in its own folder", async () => {
+  const commands = [
+    "find ../project/src | xargs -I{} touch ./{}",
+    "cd missing; rm notes.txt",
+    "cd .git && git show -p -- config",
+  ];
   const { findings, finished } = await runOracle({ packageFolder: join(root, "dist"), commands });
   assert.deepEqual(findings, []);
   assert.ok(finished >= commands.length);

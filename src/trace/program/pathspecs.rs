@@ -42,10 +42,6 @@ pub(super) fn pathspec(word: &str) -> Option<(&str, bool)> {
     (!is_excluded).then_some((path, magic.contains('/') || magic.split(',').any(|word| word == "top")))
 }
 
-fn is_in_git_folder(directory: &str) -> bool {
-    path::components(directory).any(|name| name == ".git")
-}
-
 /// Whether a pathspec stands for the whole working tree, or for all below the working directory.
 pub(super) fn takes_whole_tree(word: &str, site: &Site) -> bool {
     pathspec(word).is_none_or(|(path, is_from_top)| {
@@ -153,7 +149,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let text = one.value.text;
         let exists = |directory: &&str| match self.around.disk {
             // Inside `.git`, `HEAD` is a revision though a file has that name.
-            _ if is_in_git_folder(directory) => false,
+            _ if directory.split('/').any(|name| name == ".git") => false,
             Some(disk) => disk
                 .resolve(path::absolute(directory, text, self.around.arena))
                 .is_some_and(|found| found.kind != FileKind::Missing),
@@ -201,7 +197,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// Where a pathspec starts. Inside `.git`, that is always the top.
     fn start_of(&self, directory: &'a str, is_from_top: bool) -> &'a str {
-        if is_from_top || is_in_git_folder(directory) { self.top_of(directory) } else { directory }
+        let above =
+            directory.strip_suffix("/.git").or(directory.split_once("/.git/").map(|(above, _)| above));
+        above.unwrap_or_else(|| if is_from_top { self.top_of(directory) } else { directory })
     }
 
     /// The path of a pathspec up to its first wildcard, and if it has one, the test for what it matches there.

@@ -179,6 +179,8 @@ impl<'a> Interpreter<'a, '_, '_> {
         let (mut directories, has_absolute) = (self.around.list(), self.may_find_absolute_path(target.text));
         for &from in self.state.directories {
             self.sink.spend(4 * (from.len() + target.text.len()))?;
+            // With an empty word, the shell stays where it is.
+            directories.extend((target.text == hole::text::INHERITED).then_some(from));
             directories.extend(has_absolute.then(|| self.around.concat(&["/", target.text])));
             directories.push(match () {
                 () if hole::has(target.text, hole::is_found) => path::absolute(from, target.text, arena),

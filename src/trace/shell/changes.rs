@@ -105,7 +105,7 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn check_hazards(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
         let is_taken = file.access == Access::Read || matches!(file.extent, Extent::Copy { .. });
         let takes_download = is_taken && self.site().is_download(file.path.base_name());
-        let may_take_checkout = self.files.hazards.has_checkout && self.may_take_checkout(file);
+        let may_take_checkout = self.may_take_checkout(file);
         let may_take_new_name = file.access.writes() && self.may_take_new_name(file);
         let hazards = &mut self.files.hazards;
         hazards.fetches += usize::from(takes_download);
@@ -120,7 +120,10 @@ impl<'a> Interpreter<'a, '_, '_> {
             }
             Extent::Checkout => hazards.has_checkout = true,
             _ if may_take_checkout => {
-                return self.sink.unclear(typed, "it may match files that the same command checks out");
+                return self.sink.unclear(
+                    typed,
+                    "it may match files that git has just checked out; run this step as a command of its own",
+                );
             }
             _ if file.access == Access::Argument && hazards.has_option_name => {
                 return self
@@ -132,8 +135,14 @@ impl<'a> Interpreter<'a, '_, '_> {
         Ok(())
     }
 
-    /// Whether a glob or a finder may reach into a new work tree, or a move may take one along.
+    /// Whether a glob or a finder may reach what git has just put there, or a move may take a new work tree along.
     fn may_take_checkout(&self, file: &FileUse<'a>) -> bool {
+        if !self.files.hazards.has_checkout {
+            let reads_all = file.access == Access::Read
+                && matches!(file.extent, Extent::Itself)
+                && file.path.base_name() == hole::text::STAR;
+            return self.files.has_changed_repository && self.around.disk.is_some() && reads_all;
+        }
         let is_used = file.access == Access::Read || file.access.writes();
         is_used && hole::has(file.path, hole::is_file_name)
             || matches!(file.extent, Extent::Copy { .. })

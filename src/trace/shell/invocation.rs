@@ -3,7 +3,7 @@
 use super::Interpreter;
 use super::fields::Fields;
 use super::redirects::Openings;
-use crate::action::{Approval, Changes, Effect, Layer, Origin, Run};
+use crate::action::{Access, Approval, Changes, Effect, FileUse, Layer, Origin, Run};
 use crate::limits::{NESTING, TOO_DEEP};
 use crate::programs::{Builtin, Call, Role, Row, Tier};
 use crate::shell::{Assignment, Redirect, Word, name_length};
@@ -213,6 +213,9 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
         };
         let approval = self.around.arena.alloc(approval);
         self.sink.emit(Effect::Run(Run { layers, layer: index, approval }), typed)?;
+        if !self.files.links.is_empty() && layer.name().has(b'/') {
+            self.file(FileUse::new(layer.name(), Access::Mention), typed)?;
+        }
         // `git-push` is another name for `git push`, which deny lists must see.
         match program::without_dash(layer.words, self.around) {
             Some(words) => {
