@@ -91,7 +91,8 @@ export async function buildWasm(isQuick: boolean): Promise<void> {
     join(target, "wasm"),
   ];
   // V8 compiles a whole function at its first call. Large ones stay apart, so that a first decision compiles less.
-  const inlining = ["--", "-Cllvm-args=-inline-max-stacksize=160"];
+  // LLVM's own threshold for closures and iterators is 325, even when it builds for size.
+  const inlining = ["--", "-Cllvm-args=-inline-max-stacksize=160", "-Cllvm-args=-inlinehint-threshold=200"];
   run("cargo", ["rustc", "--lib", "--crate-type", "cdylib", ...release, ...inlining], {
     env: { ...env, CARGO_ENCODED_RUSTFLAGS: flags.join("\x1f") },
   });
