@@ -128,6 +128,8 @@ pub enum Extent<'a> {
         to: &'a str,
         is_into_folder: bool,
         is_recursive: bool,
+        /// Which of a folder's files go along.
+        filter: &'a Filter<'a>,
     },
     /// The path, and any files that it may get as a folder.
     Filled,

@@ -5,6 +5,7 @@ use crate::action::{Access, Changes, Extent, FileUse, Search};
 use crate::decision::{Verdict, Why};
 use crate::disk::{FileKind, Probe, Reached, archive};
 use crate::limits::ARCHIVE_BYTES;
+use crate::paths::filter::Filter;
 use crate::paths::{Name, credentials, glob, path, protected};
 use crate::policy::judge::Judge;
 use crate::programs::patch;
@@ -147,7 +148,9 @@ impl<'a> Inspector<'a> {
                 && self.real_layout().is_in_temp(root.real);
             if is_scratch && is_as_before() { Verdict::NOTHING_FOUND } else { verdict }
         };
-        self.walk(one, source, &Search::EVERYTHING, Changes::None, &|_| true, &judge)
+        let filter =
+            if let Extent::Copy { filter, .. } = source.file.extent { *filter } else { Filter::NONE };
+        self.walk(one, source, &Search { filter, ..Search::EVERYTHING }, Changes::None, &|_| true, &judge)
     }
 
     /// A second working tree holds each tracked file again, where a guard that is tied to a place misses it.

@@ -32,7 +32,7 @@ fn with_climbing_root(path: &str, finder: &Finder) -> String {
 fn file_target(file: &FileUse, around: &Surroundings) -> String {
     let first = |paths: &[&str]| paths.first().copied().unwrap_or_default().to_owned();
     let (directory, path, takes_folder) = match (file.extent, file.finder) {
-        (Extent::Copy { to, is_into_folder, is_recursive }, _) => {
+        (Extent::Copy { to, is_into_folder, is_recursive, .. }, _) => {
             (first(file.directories), to.into(), is_into_folder || is_recursive)
         }
         (Extent::Patch { .. } | Extent::Archive { .. }, _) if file.access.writes() => {

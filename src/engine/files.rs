@@ -241,7 +241,7 @@ impl<'a> Inspector<'a> {
             _ if one.file.access == Access::Argument => self.argument(one),
             Extent::Itself | Extent::Shallow => self.single(one),
             Extent::Walk(search) => self.folder(one, search),
-            Extent::Copy { to, is_into_folder, is_recursive } => {
+            Extent::Copy { to, is_into_folder, is_recursive, .. } => {
                 self.copy(one, to, is_into_folder, is_recursive)
             }
             Extent::Listing(search) => self.listing(one, search),

@@ -55,8 +55,8 @@ impl<'a> Inspector<'a> {
     pub(super) fn filled(&self, one: Use<'a>, name: &str) -> Use<'a> {
         let fill = |text: &str| &*self.around.arena.alloc_str(&text.replace(hole::is_found, name));
         let extent = match one.file.extent {
-            Extent::Copy { to, is_into_folder, is_recursive } => {
-                Extent::Copy { to: fill(to), is_into_folder, is_recursive }
+            Extent::Copy { to, is_into_folder, is_recursive, filter } => {
+                Extent::Copy { to: fill(to), is_into_folder, is_recursive, filter }
             }
             extent => extent,
         };

@@ -47,6 +47,7 @@ const IN_HOME: &[&str] = &[
     ".config/pnpm/rc",
     ".config/pip/pip.conf",
     ".bunfig.toml",
+    ".dbt/profiles.yml",
     ".config/stripe/config.toml",
     ".mozilla/firefox/*/logins.json",
     ".mozilla/firefox/*/key4.db",
@@ -113,7 +114,9 @@ pub fn is_path_variable(name: &str) -> bool {
 
 pub fn is_path(name: Name, layout: &Layout) -> bool {
     let path = name.components;
-    let Some(found) = FILES.find(name).or_else(|| FILES.find_stem(name, BACKUPS)) else {
+    let as_copy =
+        || [BACKUPS, path::COMPRESSED].into_iter().find_map(|endings| FILES.find_stem(name, endings));
+    let Some(found) = FILES.find(name).or_else(as_copy) else {
         let may_be = |own: &str, name: &str| {
             !hole::is_alone(name) && Glob::new(own).ignoring_case(true).overlaps(name)
         };

@@ -52,9 +52,8 @@ pub fn marks_repository(name: &str) -> bool {
 pub fn find<'p>(name: Name<'p>, layout: &Layout, is_removed: bool) -> Option<&'p [&'p str]> {
     let components = layout.own_part(name.components);
     let own = Name { components, ..name };
-    // A decompressor removes its file, and makes one without the ending.
-    let found =
-        FILES.find(own).or_else(|| FILES.find_stem(own, if is_removed { path::COMPRESSED } else { &[] }))?;
+    // A decompressor makes a file without the ending.
+    let found = FILES.find(own).or_else(|| FILES.find_stem(own, path::COMPRESSED))?;
     // Further down, `build` may as well be a package of the project.
     let exempts = |(at, folder): (usize, &&str)| {
         if is_removed || at == 0 { is_generated(folder) } else { is_dependency_folder(folder) }

@@ -4,6 +4,7 @@ use super::Process;
 use super::pathspecs::pathspec;
 use crate::action::{Access, Extent, FileUse, Search, Source};
 use crate::disk::FileKind;
+use crate::paths::filter::Filter;
 use crate::paths::{credentials, path};
 use crate::programs::{Language, Role, Tier, Use, Walk, patch};
 use crate::text::Slices;
@@ -232,10 +233,15 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             let has_several = sources.first().map(|one| one.start) != sources.last().map(|one| one.start)
                 && self.call.unknown_option.is_none();
             let is_into_folder = !destination.is_operand() || has_several || to.text.ends_with('/');
+            let filter = if self.call.has(Role::Exclude) {
+                self.around.arena.alloc(self.search().filter)
+            } else {
+                &Filter::NONE
+            };
             for source in &sources {
                 let is_recursive =
                     self.call.has(Role::Recursive) || matches!(source.role, Role::Tree | Role::Remove);
-                let extent = Extent::Copy { to: to.text, is_into_folder, is_recursive };
+                let extent = Extent::Copy { to: to.text, is_into_folder, is_recursive, filter };
                 self.operand(&source.value, typed, FileUse { extent, ..file })?;
                 self.copies_otherwise(source, typed, FileUse { extent, ..file })?;
             }
@@ -253,7 +259,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// After a closing slash, rsync and BSD's `cp` copy only what a folder holds. Rsync also makes a missing
     /// destination a folder, unless it copies one file.
     fn copies_otherwise(&mut self, source: &Use<'a>, typed: &'a str, file: FileUse<'a>) -> Traced {
-        let (Extent::Copy { to, is_into_folder, is_recursive: true }, word) = (file.extent, &source.value)
+        let (Extent::Copy { to, is_into_folder, is_recursive: true, filter }, word) =
+            (file.extent, &source.value)
         else {
             return Ok(());
         };
@@ -270,7 +277,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             }
             _ => return Ok(()),
         };
-        let extent = Extent::Copy { to, is_into_folder: true, is_recursive: true };
+        let extent = Extent::Copy { to, is_into_folder: true, is_recursive: true, filter };
         self.shell.file(FileUse { path, extent, splits: word.splits, ..file }, typed)
     }
 

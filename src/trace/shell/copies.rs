@@ -94,11 +94,13 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     /// A destination that looks like a file's name may be a folder that the command has made.
     pub(super) fn copy_into_made(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
-        let Extent::Copy { to, is_into_folder: false, is_recursive } = file.extent else { return Ok(()) };
+        let Extent::Copy { to, is_into_folder: false, is_recursive, filter } = file.extent else {
+            return Ok(());
+        };
         if !path::has_extension(to.base_name()) || !self.has_made(file, to, |made| made.is_folder) {
             return Ok(());
         }
-        let extent = Extent::Copy { to, is_into_folder: true, is_recursive };
+        let extent = Extent::Copy { to, is_into_folder: true, is_recursive, filter };
         self.sink.emit(Effect::File(self.around.arena.alloc(FileUse { extent, ..*file })), typed)
     }
 
