@@ -1,10 +1,10 @@
-//! What the name of a script or a target says about it.
+//! What the name of a script or a target, or of one of its options, says about it.
 
 use crate::action::Access;
 use crate::paths::glob;
 use crate::text::{Slices, Words};
 
-/// Names of work that reaches beyond the project, whatever else the name says, as those of [`is_deploy_or_publish`] do.
+/// Names of work that reaches beyond the project, whatever else the name says. See also [`is_deploy_or_publish`].
 static OUTWARD: Words = Words::new(
     "redeploy undeploy publishing unpublish push upload ship rollout provision destroy uninstall nuke",
 );
@@ -22,11 +22,11 @@ static INWARD: Words = Words::new(
 const USUAL_SCRIPTS: &str =
     "test build watch fmt format check lint clean coverage serve type time compile bundle";
 
-const LOADED_FILES: &str = "*.py *.pth *.js *.[cm]js *.ts *.[jt]sx *.sh *.rb *.php *.go *.rs *.[ch] *.cc *.cpp *.cs \
-    *.java *.kt *.kts *.jar *.so *.mk *.cmake *.gradle *.toml *proj *file package.json composer.json pom.xml \
-    CMakeLists.txt";
-const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*-out-* --*dest* --junit* --basetemp --coverage*[Dd]ir* --save* --write* --log*[Ff]ile \
-    --report*[Ff]ile --cache*[Dd]ir --build*[Dd]ir --target*[Dd]ir";
+const LOADED_FILES: &str = "*.py *.pth *.js *.[cm]js *.ts *.[jt]sx *.sh *.rb *.php *.go *.rs *.[ch] *.cc *.cpp \
+    *.cs *.java *.kt *.kts *.jar *.so *.mk *.cmake *.gradle *.toml *proj [A-Z]*file makefile justfile \
+    package.json composer.json pom.xml CMakeLists.txt";
+const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*-out-* --*dest* --junit* --basetemp --save* \
+    --write* --log*[Ff]ile --report*[Ff]ile --cache*[Dd]ir --build*[Dd]ir --target*[Dd]ir --coverage*[Dd]ir*";
 
 pub fn is_usual_script(name: &str) -> bool {
     USUAL_SCRIPTS.lists(name)
@@ -46,7 +46,7 @@ fn words(name: &str) -> String {
     words
 }
 
-/// Whether a name, or one of several between commas or around `and`, says that it deploys, publishes, releases, migrates or the like.
+/// Whether a name says that it deploys, publishes, releases, migrates or the like. Commas and `and` join several.
 pub fn is_outward(names: &str) -> bool {
     names.split(',').any(|name| words(name).split(" and ").any(are_outward))
 }
@@ -78,7 +78,7 @@ fn are_outward(words: &str) -> bool {
         || says(words, &USUALLY_OUTWARD) && !says(words, &INWARD)
 }
 
-/// The same for an argument of the project's own program, which may as well be a file or a test's name.
+/// As [`is_outward`], for an argument of the project's own program, which may as well be a file or a test's name.
 pub fn is_outward_verb(argument: &str) -> bool {
     let is_noun = matches!(
         argument.trim_end_matches(char::is_numeric),
@@ -91,7 +91,7 @@ pub fn is_off(value: &str) -> bool {
     matches!(value, "" | "0" | "false" | "no" | "never")
 }
 
-/// The same for a setting such as `PUSH=1`.
+/// Whether a setting such as `PUSH=1` switches on such work.
 pub fn is_outward_setting(setting: &str) -> bool {
     let (name, value) = setting.split_once('=').unwrap_or((setting, "1"));
     !is_off(value) && ["deploy", "publish", "push"].iter().any(|verb| name.eq_ignore_ascii_case(verb))

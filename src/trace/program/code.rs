@@ -1,7 +1,7 @@
 //! Code among a program's arguments: other commands, shell scripts, and the little languages of sed, awk and jq.
 
-use super::approval::{is_installed, is_script, is_script_name};
 use super::command::row_of;
+use super::packages::{is_installed, is_script, is_script_name};
 use super::{Inner, Process, Relation, Script};
 use crate::action::{Access, FileUse, Layer};
 use crate::paths::path;

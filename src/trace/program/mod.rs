@@ -13,6 +13,7 @@ mod folders;
 mod git;
 mod network;
 mod output;
+mod packages;
 mod pathspecs;
 mod scripts;
 mod search;

@@ -172,8 +172,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// Whether a word that may be a pathspec is `HEAD`, or a hash or a branch that git has printed.
     pub(super) fn is_surely_revision(&self, one: &Use<'a>) -> bool {
-        let is_first = self.call.operands().next().is_some_and(|first| first.start == one.start);
-        let is_head = is_first && one.value.text.base_name() == "HEAD";
+        let is_first = || {
+            self.around.budget.spend(self.call.uses.len());
+            self.call.operands().next().is_some_and(|first| first.start == one.start)
+        };
+        let is_head = one.value.text.base_name() == "HEAD" && is_first();
         (is_head || one.value.text.contains(hole::WORD))
             && self.call.separator.is_none_or(|at| one.start < at)
     }

@@ -13,6 +13,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         if !path.starts_with(['/', '.']) && !protected::is_name(path.base_name()) {
             return None;
         }
+        self.around.budget.spend(64 * option.len());
         let is_script =
             |call: &Call| call.row.risk == Risk::RunsProject || call.row.is_unknown() && call.offset > 1;
         let layer = self.layers.get(self.layer)?;
@@ -21,6 +22,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         } else if tasks::is_output_option(option) {
             return Some((path, Access::Write));
         }
+        self.around.budget.spend(512 + 4 * self.call.uses.len());
         let fixes = self.call.arguments.iter().any(|word| matches!(word.text, "--fix" | "--write"));
         let access = tasks::access_of(self.task_name()?).or(fixes.then_some(Access::Write))?;
         (!option.starts_with('-') || matches!(option, "--" | "--fix" | "--write")).then_some((path, access))

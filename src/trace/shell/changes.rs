@@ -11,6 +11,10 @@ use crate::trace::{THROUGH_NEW_LINK, Traced};
 use crate::value::hole;
 
 const RACE: &str = "it changes a file that another part of the command may be using at the same time";
+const NEW_NAME: &str = "it may take a name that the same command makes";
+const CHECKED_OUT: &str =
+    "it may match files that git has just checked out; run this step as a command of its own";
+const OPTION_NAME: &str = "a file that the same command makes would be taken for an option";
 
 #[derive(Default)]
 pub struct Hazards<'a> {
@@ -105,34 +109,25 @@ impl<'a> Interpreter<'a, '_, '_> {
     pub(super) fn check_hazards(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
         let is_taken = file.access == Access::Read || matches!(file.extent, Extent::Copy { .. });
         let takes_download = is_taken && self.site().is_download(file.path.base_name());
-        let may_take_checkout = self.may_take_checkout(file);
-        let may_take_new_name = file.access.writes() && self.may_take_new_name(file);
-        let hazards = &mut self.files.hazards;
+        let (cause, hazards) = (self.hazard(file), &mut self.files.hazards);
         hazards.fetches += usize::from(takes_download);
-        hazards.uses += if file.access == Access::Name { 0 } else { 1 };
+        hazards.uses += usize::from(file.access != Access::Name);
         match file.extent {
-            _ if !self.files.links.is_empty() && may_follow_unnamed_link(file) => {
-                return self.sink.unclear(typed, THROUGH_NEW_LINK);
-            }
             Extent::Patch { .. } | Extent::Archive { .. } => hazards.unpacked.push(file.path.base_name()),
-            _ if may_take_new_name => {
-                return self.sink.unclear(typed, "it may take a name that the same command makes");
-            }
             Extent::Checkout => hazards.has_checkout = true,
-            _ if may_take_checkout => {
-                return self.sink.unclear(
-                    typed,
-                    "it may match files that git has just checked out; run this step as a command of its own",
-                );
-            }
-            _ if file.access == Access::Argument && hazards.has_option_name => {
-                return self
-                    .sink
-                    .unclear(typed, "a file that the same command makes would be taken for an option");
-            }
             _ => {}
         }
-        Ok(())
+        cause.map_or(Ok(()), |cause| self.sink.unclear(typed, cause))
+    }
+
+    fn hazard(&self, file: &FileUse<'a>) -> Option<&'static str> {
+        Some(match () {
+            () if !self.files.links.is_empty() && may_follow_unnamed_link(file) => THROUGH_NEW_LINK,
+            () if file.access.writes() && self.may_take_new_name(file) => NEW_NAME,
+            () if self.may_take_checkout(file) => CHECKED_OUT,
+            () if file.access == Access::Argument && self.files.hazards.has_option_name => OPTION_NAME,
+            () => return None,
+        })
     }
 
     /// Whether a glob or a finder may reach what git has just put there, or a move may take a new work tree along.

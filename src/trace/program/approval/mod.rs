@@ -1,16 +1,17 @@
 //! Which switch, if any, approves a program with these arguments.
 
+mod own_code;
+mod skills;
+
 use super::Site;
 use super::command::row_of;
+use super::packages::{is_available, is_script_name};
 use super::pathspecs::takes_whole_tree;
 use crate::action::{Approval, Cause, Layer};
-use crate::disk::FileKind;
-use crate::paths::{glob, path};
+use crate::paths::path;
 use crate::programs::{Call, Language, Risk, Role, Row, Tier, Use, system_name, tasks};
-use crate::request::PlaceKind;
 use crate::text::Slices;
-use crate::trace::Surroundings;
-use crate::value::hole;
+use skills::runs_skill;
 
 const UNKNOWN_OPTION: &str = "is an option that the engine does not know";
 const COMPUTED: &str = "is only known at run time";
@@ -50,7 +51,6 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
         } else {
             assessment.call(call);
         }
-
         is_own_code = call.rest().is_some_and(|rest| matches!(rest.role, Role::Module | Role::ProgramFile));
     }
     // A build, a test or a commit somewhere else is not this project's work.
@@ -65,32 +65,6 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
         && layer.row().contained
         && !layer.calls.iter().any(|call| call.has(Role::Project));
     assessment.approval
-}
-
-/// Whether it runs a script of a skill, by its path or with no option for the interpreter.
-fn runs_skill(layer: &Layer, is_path: bool, site: &Site) -> bool {
-    let layout = &site.around.layout;
-    if !layout.special.iter().any(|(_, kind)| *kind == PlaceKind::Skill) {
-        return false;
-    }
-    let script = match layer.words {
-        [program, ..] if is_path => program.text,
-        [program, script, ..] if Row::find(program.text).is_some_and(|row| row.runs_skills) => script.text,
-        _ => return false,
-    };
-    let is_in_skill = |directory: &&str| {
-        let whole = path::absolute(directory, script, site.around.arena);
-        let path = path::resolve("", whole, site.around.arena);
-        // A user may have written a skill's text, and chosen its id.
-        let is_script = path.last().is_some_and(|name| !name.ends_with(".md") && !name.starts_with('.'));
-        is_script
-            && !hole::within(whole)
-            && !whole.holds("..")
-            && layout.place_of(path) == Some(PlaceKind::Skill)
-    };
-    !script.starts_with(['-', '+'])
-        && !site.directories.is_empty()
-        && site.directories.iter().all(is_in_skill)
 }
 
 /// Why a row that no switch approves is not routine, if the table says.
@@ -144,15 +118,6 @@ impl<'a> Assessment<'a, '_> {
         self.raise(Tier::Pattern);
     }
 
-    fn task(&mut self, name: &'a str) {
-        match name {
-            _ if hole::has(name, hole::is_unbounded) => self.refuse(name, COMPUTED),
-            _ if self.site.is_download(name) => self.refuse(name, DOWNLOADED),
-            _ if tasks::is_outward(name) => self.refuse(name, OUTWARD),
-            _ => self.raise(Tier::Coding),
-        }
-    }
-
     fn project_work(&mut self, layer: &Layer<'a>) {
         let may_run_code = !layer.row().contained
             && !layer.calls.iter().any(|call| call.has(Role::Url) || call.row.in_repository);
@@ -163,35 +128,6 @@ impl<'a> Assessment<'a, '_> {
         } else if let Some(name) = loaded {
             self.refuse(name, DOWNLOADED);
         }
-    }
-
-    /// A file of the project that is run, by its name and its folder's.
-    fn script(&mut self, text: &'a str) {
-        let Surroundings { arena, budget, disk, layout, .. } = *self.site.around;
-        self.task(text.base_name());
-        for &directory in self.site.directories {
-            if let [.., folder, name] = layout.own_part(path::resolve(directory, text, arena))
-                && tasks::is_in_outward_folder(folder, name)
-                && text.has(b'/')
-            {
-                self.refuse(text, OUTWARD);
-            }
-            let disk = disk.filter(|_| hole::has_only_globs(text) && !hole::within(directory));
-            let matches = disk.and_then(|disk| disk.expand(directory, &glob::escape(text), budget));
-            matches.into_iter().flatten().for_each(|name| self.task(name.base_name()));
-        }
-    }
-
-    /// The arguments, from this one on, of a program that the project brings. Those of `test` only pick tests.
-    fn script_arguments(&mut self, call: &Call<'a>, start: usize, name: &str) {
-        let words = call.arguments.get(start..).unwrap_or_default();
-        let is_inward = !words.is_empty() && tasks::is_inward(name);
-        let operands = words.iter().filter(|word| !is_inward && !word.is_option()).take(2);
-        let verb = operands.map(|word| word.text).find(|word| tasks::is_outward_verb(word));
-        let is_switched_off = |at: usize| words.get(at + 1).is_some_and(|value| tasks::is_off(value.text));
-        let mut options = words.iter().enumerate().filter(|&(at, _)| !is_switched_off(at));
-        let option = options.find(|(_, word)| tasks::is_outward_option(word.text, is_inward));
-        verb.or(option.map(|(_, word)| word.text)).inspect(|word| self.refuse(word, OUTWARD));
     }
 
     fn call(&mut self, call: &Call<'a>) {
@@ -275,69 +211,5 @@ impl<'a> Assessment<'a, '_> {
             }
             _ => {}
         }
-    }
-
-    /// A file or a folder whose code runs.
-    fn project_file(&mut self, call: &Call, one: &Use<'a>) {
-        let (text, is_value) = (one.value.text, !one.is_operand());
-        let is_no_file = text == "-" || text.holds("://") || text.starts_with("data:");
-        // A value may be a list of paths, as a class path is.
-        let lists_outside =
-            || text.contains([':', ',']) && !text.split([':', ',']).all(|path| self.site.is_in_project(path));
-        match text {
-            "/dev/null" => {}
-            _ if !self.site.is_in_project(text) || is_value && (is_no_file || lists_outside()) => {
-                self.refuse(text, OUTSIDE)
-            }
-            // Node takes such a value for a URL, which names another file than the path does.
-            _ if is_value && call.row.language == Language::General && text.contains(['%', '?', '#']) => {
-                self.refuse(text, "may be taken for a URL")
-            }
-            _ if self.site.is_download(text.base_name()) => self.refuse(text, DOWNLOADED),
-            _ => self.raise(Tier::Coding),
-        }
-    }
-}
-
-/// Whether a subcommand is the name of one of the project's scripts, as in `pnpm build`.
-pub fn is_script_name(call: &Call, name: &str) -> bool {
-    call.row.subcommand(name).is_some_and(|found| found.is_by_glob && found.row.risk == Risk::RunsProject)
-}
-
-/// Whether the disk shows that the project has this program. `None` if there is no disk to ask.
-pub fn is_installed(call: &Call, name: &str, site: &Site) -> Option<bool> {
-    let disk = site.around.disk?;
-    let has_it = |directory: &&str| {
-        let above =
-            std::iter::successors(Some(*directory), |path| path.rsplit_once('/').map(|(parent, _)| parent));
-        above.take_while(|_| site.around.budget.spend(2000)).any(|folder| {
-            call.row.installed_in.split_ascii_whitespace().any(|programs| {
-                // A scoped package lies beside the folder of programs.
-                let beside = if name.starts_with('@') { "/../" } else { "/" };
-                let path = site.around.concat(&[folder, "/", programs, beside, name]);
-                disk.resolve(path)
-                    .is_some_and(|found| !matches!(found.kind, FileKind::Missing | FileKind::Unknown))
-            })
-        })
-    };
-    let is_plain = !name.holds("..") && (name.starts_with('@') || !name.has(b'/'));
-    Some(is_plain && site.directories.iter().all(has_it))
-}
-
-/// `uv run a.py` runs a script of the project.
-pub fn is_script(name: &str) -> bool {
-    !name.has(b'/') && path::has_extension(name)
-}
-
-/// Whether running this package downloads nothing.
-fn is_available(call: &Call, name: &str, site: &Site) -> bool {
-    let is_path = name.starts_with("./")
-        || name.starts_with('/')
-        || (name.has(b'/') || is_script(name)) && call.row.risk != Risk::Downloads;
-    let is_usual = Row::find(name).is_some();
-    match is_installed(call, name, site) {
-        _ if is_path => true,
-        Some(false) if call.row.risk == Risk::Downloads => false,
-        known => known == Some(true) || is_usual,
     }
 }

@@ -1,0 +1,70 @@
+//! Whether running a task, a script or another file of the project is routine.
+
+use super::{Assessment, COMPUTED, DOWNLOADED, OUTSIDE, OUTWARD};
+use crate::paths::{glob, path};
+use crate::programs::{Call, Language, Tier, Use, tasks};
+use crate::text::Slices;
+use crate::trace::Surroundings;
+use crate::value::hole;
+
+impl<'a> Assessment<'a, '_> {
+    pub(super) fn task(&mut self, name: &'a str) {
+        match name {
+            _ if hole::has(name, hole::is_unbounded) => self.refuse(name, COMPUTED),
+            _ if self.site.is_download(name) => self.refuse(name, DOWNLOADED),
+            _ if tasks::is_outward(name) => self.refuse(name, OUTWARD),
+            _ => self.raise(Tier::Coding),
+        }
+    }
+
+    /// A file of the project that is run, by its name and its folder's.
+    pub(super) fn script(&mut self, text: &'a str) {
+        let Surroundings { arena, budget, disk, layout, .. } = *self.site.around;
+        self.task(text.base_name());
+        for &directory in self.site.directories {
+            if let [.., folder, name] = layout.own_part(path::resolve(directory, text, arena))
+                && tasks::is_in_outward_folder(folder, name)
+                && text.has(b'/')
+            {
+                self.refuse(text, OUTWARD);
+            }
+            let disk = disk.filter(|_| hole::has_only_globs(text) && !hole::within(directory));
+            let matches = disk.and_then(|disk| disk.expand(directory, &glob::escape(text), budget));
+            matches.into_iter().flatten().for_each(|name| self.task(name.base_name()));
+        }
+    }
+
+    /// The arguments, from this one on, of a program that the project brings. Those of `test` only pick tests.
+    pub(super) fn script_arguments(&mut self, call: &Call<'a>, start: usize, name: &str) {
+        let words = call.arguments.get(start..).unwrap_or_default();
+        self.site.around.budget.spend(8 * words.len());
+        let is_inward = !words.is_empty() && tasks::is_inward(name);
+        let operands = words.iter().filter(|word| !is_inward && !word.is_option()).take(2);
+        let verb = operands.map(|word| word.text).find(|word| tasks::is_outward_verb(word));
+        let is_switched_off = |at: usize| words.get(at + 1).is_some_and(|value| tasks::is_off(value.text));
+        let mut options = words.iter().enumerate().filter(|&(at, _)| !is_switched_off(at));
+        let option = options.find(|(_, word)| tasks::is_outward_option(word.text, is_inward));
+        verb.or(option.map(|(_, word)| word.text)).inspect(|word| self.refuse(word, OUTWARD));
+    }
+
+    /// A file or a folder whose code runs.
+    pub(super) fn project_file(&mut self, call: &Call, one: &Use<'a>) {
+        let (text, is_value) = (one.value.text, !one.is_operand());
+        let is_no_file = text == "-" || text.holds("://") || text.starts_with("data:");
+        // A value may be a list of paths, as a class path is.
+        let lists_outside =
+            || text.contains([':', ',']) && !text.split([':', ',']).all(|path| self.site.is_in_project(path));
+        match text {
+            "/dev/null" => {}
+            _ if !self.site.is_in_project(text) || is_value && (is_no_file || lists_outside()) => {
+                self.refuse(text, OUTSIDE)
+            }
+            // Node takes such a value for a URL, which names another file than the path does.
+            _ if is_value && call.row.language == Language::General && text.contains(['%', '?', '#']) => {
+                self.refuse(text, "may be taken for a URL")
+            }
+            _ if self.site.is_download(text.base_name()) => self.refuse(text, DOWNLOADED),
+            _ => self.raise(Tier::Coding),
+        }
+    }
+}
