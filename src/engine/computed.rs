@@ -40,8 +40,9 @@ impl<'a> Inspector<'a> {
 
     fn computed_word(&self, one: Use<'a>, disk: &Probe<'a>) -> Verdict<'a> {
         let text = one.file.path;
-        // A branch's name with `.md` after it is no reason to fear for `AGENTS.md`, but a link there leads elsewhere.
-        let is_new_name = one.file.access == Access::Write && text.base_name().contains(hole::WORD);
+        // A word alone is seldom a file, and one that is written is seldom an old name. Then only links count.
+        let is_new_name = text == hole::text::WORD
+            || one.file.access == Access::Write && text.base_name().contains(hole::WORD);
         let is_link = |name: &&'a str| {
             disk.kind(path::absolute(one.directory, name, self.around.arena)) == FileKind::Link
         };

@@ -170,15 +170,16 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
     }
 
-    /// Whether a word that may be a pathspec is `HEAD`, or a hash or a branch that git has printed.
+    /// Whether a word that may be a pathspec is `HEAD`, or a hash or a branch that git has printed. Only a command
+    /// that can detach `HEAD` takes a commit there.
     pub(super) fn is_surely_revision(&self, one: &Use<'a>) -> bool {
-        let is_first = || {
-            self.around.budget.spend(self.call.uses.len());
-            self.call.operands().next().is_some_and(|first| first.start == one.start)
-        };
-        let is_head = one.value.text.base_name() == "HEAD" && is_first();
-        (is_head || one.value.text.contains(hole::WORD))
-            && self.call.separator.is_none_or(|at| one.start < at)
+        let (call, text) = (self.call, one.value.text);
+        let is_printed = text.contains(hole::WORD) && !text.starts_with('/') && !text.has(b'.');
+        (is_printed || text.base_name() == "HEAD")
+            && call.row.option("--detach").is_some()
+            && call.separator.is_none_or(|at| one.start < at)
+            && self.around.budget.spend(call.uses.len())
+            && call.operands().next().is_some_and(|first| first.start == one.start)
     }
 
     /// Given a path outside its repository, `git diff` compares two folders as they are on the disk.

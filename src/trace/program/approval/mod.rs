@@ -79,10 +79,6 @@ pub fn fault_of(call: &Call) -> Option<&'static str> {
     })
 }
 
-fn first_task<'a>(call: &Call<'a>) -> &'a str {
-    call.operands().next().map_or("", |task| task.value.text)
-}
-
 fn is_in_folder_of_programs(path: &str) -> bool {
     path.rsplit('/').nth(1).is_some_and(|folder| "bin sbin .bin shims Scripts".lists(folder))
 }
@@ -143,7 +139,8 @@ impl<'a> Assessment<'a, '_> {
         if let Some(word) = call.computed_option {
             self.computed_option(call, word.typed, word.holds_only_file_names());
         }
-        call.uses.iter().for_each(|one| self.one(call, one));
+        let budget = self.site.around.budget;
+        call.uses.iter().take_while(|_| !budget.is_spent()).for_each(|one| self.one(call, one));
     }
 
     /// Options that write or run are actions of their own, so only those that change the tier matter here.
@@ -176,9 +173,7 @@ impl<'a> Assessment<'a, '_> {
                 self.task(text);
                 self.script_arguments(call, one.start + 1, text);
             }
-            Role::Workplace if tasks::is_in_outward_folder(text.base_name(), first_task(call)) => {
-                self.refuse(text, OUTWARD)
-            }
+            Role::Workplace if self.works_outward(call, text) => self.refuse(text, OUTWARD),
             Role::Assignment if tasks::is_outward_setting(text) => self.refuse(text, OUTWARD),
             Role::Task => self.task(text),
             Role::Code if call.row.language == Language::General => self.refuse("", INLINE),

@@ -17,6 +17,13 @@ impl<'a> Assessment<'a, '_> {
         }
     }
 
+    /// Whether a build's folder says that it deploys, and its first task does not say otherwise.
+    pub(super) fn works_outward(&self, call: &Call, folder: &str) -> bool {
+        let task = call.operands().next().map_or("", |task| task.value.text);
+        self.site.around.budget.spend(call.uses.len() + task.len());
+        tasks::is_in_outward_folder(folder.base_name(), task)
+    }
+
     /// A file of the project that is run, by its name and its folder's.
     pub(super) fn script(&mut self, text: &'a str) {
         let Surroundings { arena, budget, disk, layout, .. } = *self.site.around;
