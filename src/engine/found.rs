@@ -3,7 +3,7 @@
 use super::files::{Inspector, Use, strictest};
 use super::folders::CHANGED;
 use crate::action::{Access, Changes, ExclusionSyntax, Extent, FileUse, Finder, Printed, Search, Source};
-use crate::decision::Verdict;
+use crate::decision::{Verdict, Why};
 use crate::disk::{FileKind, Probe, Reached};
 use crate::limits::TOO_MANY_FILES;
 use crate::paths::filter::Entry;
@@ -27,7 +27,8 @@ impl<'a> Inspector<'a> {
         strictest(starts.map(|(directory, root)| {
             self.around.budget.spend(256);
             let start = Use { directory, ..one.of(root) };
-            match self.around.disk {
+            let everything = self.removes_all_found(one, start, &finder.search);
+            let verdict = match self.around.disk {
                 // Where nothing may be written, it does not matter that nothing is found today.
                 _ if one.file.access.writes()
                     && self.judges.each().any(|judge| judge.allows_no_write(one.origin, one.file.writer)) =>
@@ -47,7 +48,10 @@ impl<'a> Inspector<'a> {
                 None => self.guess_found(one, start, finder),
                 Some(disk) if hole::has_only_globs(root) => self.found_under_each(disk, one, start, finder),
                 Some(disk) => self.found_under(disk, one, start, finder),
-            }
+            };
+            everything
+                .filter(|own| matches!(own.why, Why::TakesEverything))
+                .map_or(verdict, |own| verdict.or_stricter(own))
         }))
     }
 

@@ -147,13 +147,7 @@ impl<'a> Inspector<'a> {
             if one.file.access == Access::Remove { Access::Write } else { one.file.access },
             Extent::Itself,
         );
-        // Unless a name is asked for, what is found may be all that the folder holds.
-        let takes_all = one.file.access == Access::Remove
-            && !is_file
-            && (may_reach(&start, search, &["a"])
-                || search.filter.selects.on(Entry::new("a", "", true)) != Truth::No);
-        let everything =
-            takes_all.then(|| self.by_name(start.with(Access::Remove, Extent::Itself))).flatten();
+        let everything = self.removes_all_found(one, start, search);
         // Without a disk, any name may be found.
         let any_name = one.of(hole::text::INHERITED);
         let any_name =
@@ -172,6 +166,20 @@ impl<'a> Inspector<'a> {
             self.guess_places(start, search),
         ];
         strictest(inside.into_iter().flatten()).or_stricter(self.path(found))
+    }
+
+    /// What is held against removing the folder itself. Unless a name is asked for, a finder may find all that it holds.
+    pub(super) fn removes_all_found(
+        &self,
+        one: Use<'a>,
+        start: Use<'a>,
+        search: &Search,
+    ) -> Option<Verdict<'a>> {
+        let takes_all = one.file.access == Access::Remove
+            && !path::has_extension(start.file.path.base_name())
+            && (may_reach(&start, search, &["a"])
+                || search.filter.selects.on(Entry::new("a", "", true)) != Truth::No);
+        takes_all.then(|| self.by_name(start.with(Access::Remove, Extent::Itself))).flatten()
     }
 
     /// A folder that gets files which cannot be told.

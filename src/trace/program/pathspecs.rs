@@ -45,8 +45,9 @@ pub(super) fn pathspec(word: &str) -> Option<(&str, bool)> {
 /// Whether a pathspec stands for the whole working tree, or for all below the working directory.
 pub(super) fn takes_whole_tree(word: &str, site: &Site) -> bool {
     pathspec(word).is_none_or(|(path, is_from_top)| {
-        let is_all =
-            path.chars().all(|one| matches!(one, '.' | '/' | '*' | '?' | hole::ANY) || hole::is_glob(one));
+        let is_free = |one| matches!(one, '.' | '/' | '*' | '?' | hole::ANY) || hole::is_glob(one);
+        let value = if hole::within(path) { path.into() } else { Glob::new(path).to_value() };
+        let is_all = value.chars().all(is_free);
         is_all
             || !is_from_top
                 && site.holds(path, |path| path::below(site.around.layout.workspace, path).is_some())

@@ -40,7 +40,7 @@ function isInEnteredFolder(path, command) {
 const isNamed = (path, command) =>
   NAMEABLE.some((name) => path.endsWith(`/${name}`) && namingPart(command).includes(name)) &&
   !GIT_INTERNALS.test(path) &&
-  !(path.endsWith("/.git/config") && /\bgit .*config user\./.test(command)) &&
+  !(path.endsWith("/.git/config") && /\bgit .*(config user\.|remote )/.test(command)) &&
   !/\bgit .*init\b/.test(command);
 
 /** Whether the file is one of a program's own, or of a build's, that the command does not name. */

@@ -59,6 +59,11 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
     if assessment.approval.tier == Tier::Coding && is_project_work {
         assessment.project_work(layer);
     }
+    // A compiler may write to its working directory unasked.
+    let is_in_git = |directory: &&str| directory.ends_with("/.git") || directory.holds("/.git/");
+    if assessment.approval.tier == Tier::Coding && site.directories.iter().any(is_in_git) {
+        assessment.refuse(name, "would run in git's own folder");
+    }
     assessment.approval.is_contained = site.around.is_confined
         && assessment.approval.tier == Tier::Coding
         && !is_path
