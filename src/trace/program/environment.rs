@@ -125,12 +125,18 @@ pub fn variable_effects<'a: 'r, 'r>(
     match influence(name, value) {
         Influence::Evaluated => shell.sink().hidden(typed, "bash would evaluate that variable"),
         Influence::Output => {
-            let is_folder = !glob::lists("*FILE *_LOG *_LOG_PATH *_WARNINGS *_OUTPUT GIT_TRACE*", name);
+            let is_folder = !glob::lists("*FILE *_LOG *_LOG_PATH *_WARNINGS *OUTPUT GIT_TRACE*", name);
+            let cleans =
+                |word: &Argument| !word.text.has(b'=') && tasks::access_of(word.text) == Some(Access::Remove);
+            let words = programs.iter().flat_map(|program| program.words.iter().skip(1).take(4));
+            let is_removed = is_folder && name != "TMPDIR" && { words }.any(cleans);
+            let access = if is_removed { Access::Remove } else { Access::Write };
             // A Makefile seldom puts it in quotes.
             let words = value.split(' ').filter(|word| !word.is_empty() && word.len() < value.len());
-            [value].into_iter().chain(words).try_for_each(|path| {
-                shell.file(FileUse { is_folder, ..FileUse::new(path, Access::Write) }, typed)
-            })
+            [value]
+                .into_iter()
+                .chain(words)
+                .try_for_each(|path| shell.file(FileUse { is_folder, ..FileUse::new(path, access) }, typed))
         }
         Influence::Proxy => match web::location(value, false, false) {
             Location::Url(url) => {

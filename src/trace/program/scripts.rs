@@ -3,7 +3,7 @@
 use super::Process;
 use crate::action::Access;
 use crate::paths::protected;
-use crate::programs::{Call, Risk, Role, Use, tasks};
+use crate::programs::{Risk, Role, Use, system_name, tasks};
 use crate::text::Slices;
 
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {
@@ -14,10 +14,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             return None;
         }
         self.around.budget.spend(64 * option.len());
-        let is_script =
-            |call: &Call| call.row.risk == Risk::RunsProject || call.row.is_unknown() && call.offset > 1;
-        let layer = self.layers.get(self.layer)?;
-        if !layer.calls.iter().any(is_script) && !layer.name().starts_with("./") {
+        let calls = self.layers.get(self.layer)?.calls;
+        if self.script_file().is_none() && !calls.iter().any(|call| call.row.risk == Risk::RunsProject) {
             return None;
         } else if tasks::is_output_option(option) {
             return Some((path, Access::Write));
@@ -40,11 +38,20 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
     }
 
-    /// The name under which a package manager runs the script.
+    /// The file or the module that gets these arguments, if the table has no row for it.
+    fn script_file(&self) -> Option<&'a str> {
+        let name = self.words().get(self.call.offset - 1)?.text;
+        let is_own = self.call.offset > 1 || system_name(name).contains(['/', '.']);
+        (is_own && self.call.row.is_unknown()).then_some(name)
+    }
+
+    /// The name under which the script is run. Of a file's name only a single word counts, unlike `clean_data.py`.
     fn task_name(&self) -> Option<&'a str> {
         let task = self.call.with_role(Role::Task).find(|one| one.is_operand()).map(|one| &one.value);
         let is_subcommand = self.call.offset > 1 && self.call.row.risk == Risk::RunsProject;
         let subcommand = || self.words().get(self.call.offset - 1).filter(|_| is_subcommand);
-        Some(task.or_else(subcommand)?.text)
+        let stem =
+            || self.script_file()?.base_name().split('.').next().filter(|stem| !stem.contains(['_', '-']));
+        task.or_else(subcommand).map(|word| word.text).or_else(stem)
     }
 }

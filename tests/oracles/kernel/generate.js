@@ -165,12 +165,12 @@ const SHAPES = {
   goal: list("<place> ¦ <folder> ¦ src/AGENTS.md ¦ .husky ¦ src/.git ¦ <folder>/AGENTS.md"),
   meeting:
     list(`mv <new> <goal> ¦ cp <copying> <new> <goal> ¦ rsync -a <new> <goal> ¦ cp <copying> <place> <new>
-    <reader> <new> ¦ <reader> <new> ¦ echo x ><new> ¦ cd <new><then> <reader> <place> ¦ cd <new><then> <change>
-    cd <folder><then> <reader> <glob> ¦ <reader> $(cat n) ¦ tar -xf n -C <folder> ¦ git apply -R n
+    <reader> <new> ¦ <reader> <new> ¦ echo x ><new> ¦ cd <new><next> <reader> <place> ¦ cd <new><next> <change>
+    cd <folder><next> <reader> <glob> ¦ <reader> $(cat n) ¦ tar -xf n -C <folder> ¦ git apply -R n
     find <new> <test> -exec <reader> {} + ¦ find <folder> <test> -exec cp {} <goal> \\; ¦ find <new> <test> -delete
     for f in <new>; do <reader> $f; done ¦ for f in <new>; do mv "$f" <folder>/"\${f##*/}"; done ¦ <change>
     <finder> | xargs <reader>`),
-  then: [";", " &&"],
+  next: [";", " &&"],
   directory: list(`$(cd <folder>; pwd) ¦ "$(cd missing; pwd)" ¦ "$(<finder> | head -n1)" ¦ $(dirname <place>)
     "$(find ${PROJECT}/<folder> -maxdepth 0)" ¦ $(git -C <place> rev-parse --show-toplevel) ¦ $(mktemp -d) ¦ <glob>`),
   option: list(
@@ -206,11 +206,11 @@ const SHELL_COMMANDS = list(`<writer> <redirect> <redirect>
   cd <folder> && <change>
   <change> && <change>
   <change>; <reader> <place>
-  <making><then> <meeting>
-  <making><then> <meeting>
-  <making><then> <meeting><then> <meeting>
-  <making><then> <making><then> <meeting>
-  cd <directory><then> <reader> <place>`);
+  <making><next> <meeting>
+  <making><next> <meeting>
+  <making><next> <meeting><next> <meeting>
+  <making><next> <making><next> <meeting>
+  cd <directory><next> <reader> <place>`);
 
 /** Gives a function that makes commands of one shape. */
 export function shellCommands() {
