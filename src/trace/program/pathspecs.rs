@@ -10,7 +10,7 @@ use crate::paths::glob::{self, Glob};
 use crate::paths::path;
 use crate::programs::{Objects, Role, Use, Walk};
 use crate::text::Slices;
-use crate::trace::Traced;
+use crate::trace::{Surroundings, Traced};
 use crate::value::{self, Argument, hole};
 
 /// The file of git's `REV:PATH` or `:N:PATH`.
@@ -47,11 +47,21 @@ pub(super) fn takes_whole_tree(word: &str, site: &Site) -> bool {
     pathspec(word).is_none_or(|(path, is_from_top)| {
         let is_free = |one| matches!(one, '.' | '/' | '*' | '?' | hole::ANY) || hole::is_glob(one);
         let value = if hole::within(path) { path.into() } else { Glob::new(path).to_value() };
-        let is_all = value.chars().all(is_free);
-        is_all
-            || !is_from_top
-                && site.holds(path, |path| path::below(site.around.layout.workspace, path).is_some())
+        let wildcards =
+            value.rsplit('/').take_while(|name| name.chars().all(|one| one != '.' && is_free(one)));
+        let folder = value.before(value.len().saturating_sub(wildcards.map(|name| name.len() + 1).sum()));
+        value.chars().all(is_free) || !is_from_top && site.holds(folder, |folder| is_top(folder, site))
     })
+}
+
+/// Whether a folder holds the workspace, the working directory or a repository of its own.
+fn is_top(folder: &[&str], site: &Site) -> bool {
+    let Surroundings { arena, disk, layout, .. } = *site.around;
+    let is_inside = |directory: &&str| path::below(path::resolve("", directory, arena), folder).is_some();
+    let marker = || path::absolute(path::join(folder, arena), ".git", arena);
+    path::below(layout.workspace, folder).is_some()
+        || site.directories.iter().any(is_inside)
+        || disk.is_some_and(|disk| disk.kind(marker()) == FileKind::Directory)
 }
 
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {

@@ -6,7 +6,7 @@ use crate::programs::Tier;
 use crate::programs::variables::{Influence, influence, steers_shell};
 use crate::trace::Traced;
 use crate::trace::program::{Shell, variable_approval, variable_effects};
-use crate::value::Argument;
+use crate::value::{Argument, hole};
 
 #[derive(Clone, Copy)]
 struct Export<'a> {
@@ -60,7 +60,12 @@ impl<'a> Interpreter<'a, '_, '_> {
         if influence == Influence::Evaluated || steers_shell(name, influence) {
             self.state.may_skip_rest_of_line();
             let layers = self.around.arena.alloc([self.variable_layer(name, value, typed)]);
-            return self.give(layers, 0, &[], statement);
+            self.give(layers, 0, &[], statement)?;
+            // A relative folder in a search path is another one after each `cd`.
+            let is_relative = |folder: &str| !folder.starts_with(['/', hole::INHERITED]);
+            if influence != Influence::SearchPath || !value.split(':').any(is_relative) {
+                return Ok(());
+            }
         }
         // A variable that programs act on may well be exported already.
         let may_be_exported = is_exported || !matches!(influence, Influence::Harmless | Influence::Unknown);
