@@ -267,6 +267,8 @@ fn a_rewritten_search_shows_the_rest_and_no_secret() {
         "git diff",
         "git diff HEAD",
         "git show",
+        "git show ':*'",
+        "git show 'HEAD^{/first:?}'",
         "git log -p -- .",
         "git grep text",
         "cd src && git diff",

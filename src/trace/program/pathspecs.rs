@@ -15,13 +15,17 @@ use crate::value::{self, Argument, hole};
 
 /// The file of git's `REV:PATH` or `:N:PATH`.
 pub(super) fn revision_path(word: &str) -> Option<&str> {
-    let is_pathspec =
-        word.starts_with(':') && matches!(word.byte(1), b'(' | b'/' | b'!' | b'^') || word.holds("[:");
-    let after_braces = word.after(word.rfind('}').map_or(0, |at| at + 1));
-    let (_, path) = after_braces
-        .split_once(':')
-        .or(word.split_once(':').filter(|_| !word.holds("@{")))
-        .filter(|_| !is_pathspec)?;
+    let has_wildcard = || word.contains(|one| matches!(one, '*' | '?' | '[') || hole::is_glob(one));
+    let is_pathspec = word.starts_with(':')
+        && (matches!(word.byte(1), b'(' | b'/' | b'!' | b'^') || has_wildcard())
+        || word.holds("[:");
+    // Git skips a colon between braces, as in `HEAD^{/fix: typo}`.
+    let mut depth = 0_usize;
+    let is_separator = |one| {
+        depth = (depth + usize::from(one == '{')).saturating_sub(usize::from(one == '}'));
+        one == ':' && depth == 0
+    };
+    let (_, path) = word.split_once(is_separator).filter(|_| !is_pathspec)?;
     Some(
         path.strip_prefix(['0', '1', '2', '3'])
             .and_then(|rest| rest.strip_prefix(':'))
