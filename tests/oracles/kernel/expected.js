@@ -34,6 +34,8 @@ export const OWN_READS = {
   git: /^\/srv\/project\//,
   // These show only a size or a type.
   ...each("wc file lsattr df", /./),
+  // It looks for a `#!` line in each file without an extension.
+  rubocop: /^\/srv\/project\/.*\/\w+$/,
   ...each("npm npx pnpm yarn", /\/\.npmrc$/),
 };
 
