@@ -63,6 +63,11 @@ impl<'a> Probe<'a> {
         self.follow(path, true)
     }
 
+    /// Whether an absolute path leads to a folder.
+    pub fn is_folder(&self, path: &'a str) -> bool {
+        self.resolve(path).is_some_and(|found| found.kind == FileKind::Directory)
+    }
+
     /// With `follows_last` off, a link at the end stays, as it does for `rm`.
     pub fn follow(&self, path: &'a str, follows_last: bool) -> Option<Resolved<'a>> {
         let mut ahead = ArenaVec::with_capacity_in(8, self.arena);

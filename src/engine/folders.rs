@@ -98,8 +98,7 @@ impl<'a> Inspector<'a> {
         let verdict = self.name(one, found).reaching(found);
         if matches!(one.file.extent, Extent::Shallow) && verdict.valve.is_some_and(Valve::hides_names) {
             // A denied folder's own name may be seen.
-            let real = disk.resolve(path::absolute(one.directory, found, self.around.arena));
-            let is_folder = real.is_some_and(|real| real.kind == FileKind::Directory);
+            let is_folder = disk.is_folder(path::absolute(one.directory, found, self.around.arena));
             return if is_folder { self.matched_name(one.of(found)).reaching(found) } else { verdict };
         }
         let is_all = one.file.path.base_name() == hole::text::STAR && !one.file.splits;

@@ -133,6 +133,11 @@ pub fn may_climb(text: &str) -> bool {
     hole::within(text) && (text.contains(hole::is_unbounded) || text.split('/').any(may_be_parent))
 }
 
+/// The top of the working tree, if a directory is git's own folder or lies in it.
+pub fn above_git_folder(directory: &str) -> Option<&str> {
+    directory.strip_suffix("/.git").or_else(|| Some(directory.split_once("/.git/")?.0))
+}
+
 /// Whether a name looks like a file's rather than a folder's.
 pub fn has_extension(name: &str) -> bool {
     name.rfind('.')

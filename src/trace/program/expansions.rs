@@ -69,7 +69,7 @@ fn variables(text: &str) -> impl Iterator<Item = &str> {
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// A tool that expands a credential in an option's value may print it.
     pub(super) fn expands_credential(&mut self, one: &Use<'a>) -> Traced {
-        let may_expand = !one.is_operand() && one.value.text.has(b'$') && self.call.row.runs_project();
+        let may_expand = !one.is_operand() && self.call.row.runs_project() && one.value.text.has(b'$');
         if may_expand && one.role != Role::Code && variables(one.value.text).any(credentials::is_variable) {
             let typed = self.typed(one);
             return self.shell.sink().secret(typed, false);

@@ -2,7 +2,6 @@
 
 use super::{Process, Shell};
 use crate::action::{Changes, Finder, Printed, Search};
-use crate::disk::FileKind;
 use crate::paths::{credentials, path};
 use crate::programs::{Prints, Role, Use, Walk};
 use crate::text::Slices;
@@ -119,11 +118,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Prints::Directory => only_directory.or_else(|| Some(one_of(self.shell, site.directories, true))),
             Prints::Top => {
                 // It prints nothing if its own option names a folder that is missing.
-                let exists = || {
-                    let found =
-                        self.around.disk.zip(only_directory).and_then(|(disk, own)| disk.resolve(own));
-                    found.is_some_and(|found| found.kind == FileKind::Directory)
-                };
+                let exists =
+                    || self.around.disk.zip(only_directory).is_some_and(|(disk, own)| disk.is_folder(own));
                 let is_in_repository = |directory: &&'a str| {
                     self.around.disk.is_none_or(|disk| disk.repository(directory).is_some())
                 };

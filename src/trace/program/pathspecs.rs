@@ -164,7 +164,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let text = one.value.text;
         let exists = |directory: &&str| match self.around.disk {
             // Inside `.git`, `HEAD` is a revision though a file has that name.
-            _ if directory.split('/').any(|name| name == ".git") => false,
+            _ if path::above_git_folder(directory).is_some() => false,
             Some(disk) => disk
                 .resolve(path::absolute(directory, text, self.around.arena))
                 .is_some_and(|found| found.kind != FileKind::Missing),
@@ -216,9 +216,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// Where a pathspec starts. Inside `.git`, that is always the top.
     fn start_of(&self, directory: &'a str, is_from_top: bool) -> &'a str {
-        let above =
-            directory.strip_suffix("/.git").or(directory.split_once("/.git/").map(|(above, _)| above));
-        above.unwrap_or_else(|| if is_from_top { self.top_of(directory) } else { directory })
+        path::above_git_folder(directory)
+            .unwrap_or_else(|| if is_from_top { self.top_of(directory) } else { directory })
     }
 
     /// The path of a pathspec up to its first wildcard, and if it has one, the test for what it matches there.

@@ -3,7 +3,6 @@
 use super::state::{ALL_PARAMETERS, GLOB_OPTIONS, TRACING};
 use super::{CHANGES_READING, EVALUATES, Interpreter};
 use crate::action::{Access, Approval, Changes, FileUse, Layer, Run};
-use crate::disk::FileKind;
 use crate::paths::path;
 use crate::programs::{Builtin, Call, Tier};
 use crate::shell::{is_name, name_length};
@@ -204,10 +203,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             );
         }
         directories.dedup();
-        let exists = |directory: &&'a str| {
-            disk.and_then(|disk| disk.resolve(directory))
-                .is_some_and(|found| found.kind == FileKind::Directory)
-        };
+        let exists = |directory: &&'a str| disk.is_some_and(|disk| disk.is_folder(directory));
         let may_fail = self.files.changes != Changes::None
             || self.files.hazards.is_beside_later_code
             || target.is_computed

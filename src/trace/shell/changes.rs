@@ -108,7 +108,8 @@ impl<'a> Interpreter<'a, '_, '_> {
     /// Reports a use that an earlier change makes unclear, and notes what later changes must mind.
     pub(super) fn check_hazards(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
         let is_taken = file.access == Access::Read || matches!(file.extent, Extent::Copy { .. });
-        let takes_download = is_taken && self.site().is_download(file.path.base_name());
+        let has_downloads = !self.files.hazards.downloads.is_empty();
+        let takes_download = has_downloads && is_taken && self.site().is_download(file.path.base_name());
         let (cause, hazards) = (self.hazard(file), &mut self.files.hazards);
         hazards.fetches += usize::from(takes_download);
         hazards.uses += usize::from(file.access != Access::Name);

@@ -244,7 +244,8 @@ impl<'a> Interpreter<'a, '_, '_> {
         Ok(())
     }
 
-    /// What a loop's glob matches on the disk, and among the first `written` names of the command. Of very many names, only the protected ones are worth a round.
+    /// What a loop's glob matches on the disk, and among the first `written` names of the command. Of very many
+    /// names, only the protected ones are worth a round.
     fn names_to_follow(&self, text: &str, directories: &[&str], written: usize) -> Vec<&'a str> {
         let Some(disk) = self.around.disk else { return Vec::new() };
         let (glob, mut names) = (glob::escape(text), Vec::new());

@@ -60,7 +60,7 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
         assessment.project_work(layer);
     }
     // A compiler may write to its working directory unasked.
-    let is_in_git = |directory: &&str| directory.ends_with("/.git") || directory.holds("/.git/");
+    let is_in_git = |directory: &&str| path::above_git_folder(directory).is_some();
     if assessment.approval.tier == Tier::Coding && site.directories.iter().any(is_in_git) {
         assessment.refuse(name, "would run in git's own folder");
     }
