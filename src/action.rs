@@ -238,6 +238,8 @@ pub struct Layer<'a> {
     pub calls: &'a [Call<'a>],
     pub is_variable: bool,
     pub is_transparent: bool,
+    /// A package runner has found its program in the project.
+    pub is_installed: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -328,7 +330,15 @@ impl Search<'_> {
 impl<'a> Layer<'a> {
     /// A program that the table is not asked about.
     pub fn new(words: &'a [Argument<'a>]) -> Self {
-        Self { words, tail: &[], marks: &[], calls: &[], is_variable: false, is_transparent: false }
+        Self {
+            words,
+            tail: &[],
+            marks: &[],
+            calls: &[],
+            is_variable: false,
+            is_transparent: false,
+            is_installed: false,
+        }
     }
 
     pub fn name(&self) -> &'a str {

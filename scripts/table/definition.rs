@@ -36,6 +36,7 @@ pub struct Definition {
     pub walk: Option<Walk>,
     pub objects: Option<Objects>,
     pub partial_input: Option<bool>,
+    pub takes_commit: Option<bool>,
     pub contained: Option<bool>,
     pub indirect: Option<bool>,
     pub shows_processes: Option<bool>,

@@ -1,13 +1,16 @@
 //! What a repository says about itself: where it is, and which files it tracks.
 
 use super::{FileKind, Probe};
-use crate::limits::GIT_INDEX_BYTES;
+use crate::limits::{GIT_INDEX_BYTES, KEY_FILE_BYTES};
 use crate::paths::path;
-use crate::value::hole;
+use crate::text::Slices;
+use crate::value::{self, hole};
 
 /// The bytes of an index entry before its flags: ten numbers and a SHA-1.
 const ENTRY_HEAD: usize = 60;
 const EXTENDED_FLAG: u16 = 0x4000;
+/// Files of configuration may include each other without end.
+const MOST_CONFIGURATIONS: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Repository<'a> {
@@ -38,28 +41,68 @@ impl<'a> Probe<'a> {
         Some(path::absolute(repository.top, text.strip_prefix("gitdir:")?.trim(), self.arena))
     }
 
+    /// The folder that all working trees of a repository share.
+    fn common_folder(&self, own: &'a str) -> &'a str {
+        self.read(path::absolute(own, "commondir", self.arena), 4096).map_or(own, |text| {
+            path::absolute(own, self.arena.alloc_str(String::from_utf8_lossy(&text).trim()), self.arena)
+        })
+    }
+
     /// Whether a name may resolve to a ref in one of these places, or to one that is written out and no branch.
     pub fn may_have_ref(&self, directory: &'a str, places: &str, name: &str) -> bool {
+        let names = places.split(' ').chain([""]).map(|place| [place, name].concat());
+        self.may_have_any(directory, &mut names.filter(|full| !full.starts_with("refs/heads/")))
+    }
+
+    /// Whether `git checkout` may take the name for a branch.
+    pub fn may_have_branch(&self, directory: &'a str, name: &str) -> bool {
+        let places = ["refs/heads/", "refs/remotes/origin/"];
+        self.may_have_any(directory, &mut places.iter().map(|place| [place, name].concat()))
+    }
+
+    fn may_have_any(&self, directory: &'a str, mut refs: &mut dyn Iterator<Item = String>) -> bool {
         let Some(repository) = self.repository(directory) else { return hole::within(directory) };
         let Some(own) = self.git_folder(repository).filter(|_| !repository.is_bare) else { return true };
-        let read = |folder, name| self.read(path::absolute(folder, name, self.arena), GIT_INDEX_BYTES);
-        let common = read(own, "commondir").map_or(own, |text| {
-            path::absolute(own, self.arena.alloc_str(String::from_utf8_lossy(&text).trim()), self.arena)
-        });
+        let common = self.common_folder(own);
         let has = |folder: &str, name: &str| {
             self.kind(self.arena.alloc_str(&[folder, "/", name].concat())) != FileKind::Missing
         };
-        let packed = read(common, "packed-refs").unwrap_or_default();
-        let exists = |full: &str| {
-            has(own, full)
-                || has(common, full)
-                || memchr::memmem::find(&packed, [" ", full, "\n"].concat().as_bytes()).is_some()
+        let packed =
+            self.read(path::absolute(common, "packed-refs", self.arena), GIT_INDEX_BYTES).unwrap_or_default();
+        let may_exist = |full: String| {
+            has(own, &full)
+                || has(common, &full)
+                || full.starts_with("worktrees/")
+                || full.starts_with("main-worktree/")
+                || memchr::memmem::find(&packed, [" ", &full, "\n"].concat().as_bytes()).is_some()
         };
-        let names = places.split(' ').chain([""]).map(|place| [place, name].concat());
-        has(common, "reftable")
-            || name.starts_with("worktrees/")
-            || name.starts_with("main-worktree/")
-            || names.filter(|full| !full.starts_with("refs/heads/")).any(|full| exists(&full))
+        has(common, "reftable") || Iterator::any(&mut refs, may_exist)
+    }
+
+    /// The hook folders and the included files that git's configuration names for a directory.
+    pub fn obeyed_by_git(&self, directory: &'a str, home: &'a str) -> Vec<&'a str> {
+        let Some(repository) = self.repository(directory) else { return Vec::new() };
+        let own = self.git_folder(repository).map_or(repository.top, |own| self.common_folder(own));
+        let starts = [(own, "config"), (home, ".gitconfig"), (home, ".config/git/config")];
+        let mut files = starts.map(|(folder, name)| path::absolute(folder, name, self.arena)).to_vec();
+        let (mut obeyed, mut left) = (Vec::new(), MOST_CONFIGURATIONS);
+        while let Some(file) = files.pop().filter(|_| left > 0) {
+            let content = self.read(file, KEY_FILE_BYTES).unwrap_or_default();
+            for (key, text) in String::from_utf8_lossy(&content).lines().filter_map(setting) {
+                let is_included = key.eq_ignore_ascii_case("path");
+                let (start, text) = match text.strip_prefix("~/") {
+                    _ if !is_included && !key.eq_ignore_ascii_case("hooksPath") => continue,
+                    Some(rest) => (home, rest),
+                    None if is_included => (file.before(file.len() - file.base_name().len() - 1), text),
+                    None => (repository.top, text),
+                };
+                let named = value::from_input(self.arena.alloc_str(text), self.arena);
+                obeyed.push(path::absolute(start, named, self.arena));
+                files.extend(obeyed.last().filter(|_| is_included));
+            }
+            left -= 1;
+        }
+        obeyed
     }
 
     /// The paths in the index, from the top. `None` if it cannot be read.
@@ -71,6 +114,16 @@ impl<'a> Probe<'a> {
         }
         index_paths(&self.read(index, GIT_INDEX_BYTES)?)
     }
+}
+
+/// The key and the value in a line of git's configuration.
+fn setting(line: &str) -> Option<(&str, &str)> {
+    let (key, rest) = line.cut(b'=')?;
+    let value = match rest.trim_ascii().strip_prefix('"') {
+        Some(quoted) => quoted.split('"').next(),
+        None => rest.split(['#', ';']).next(),
+    };
+    Some((key.rsplit(']').next()?.trim_ascii(), value?.trim_ascii()))
 }
 
 fn number<const BYTES: usize>(rest: &mut &[u8]) -> Option<[u8; BYTES]> {

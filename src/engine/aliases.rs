@@ -1,10 +1,11 @@
 //! The other names that links give to guarded places.
 
 use super::files::{Alias, Inspector};
+use crate::action::Access;
 use crate::decision::Verdict;
 use crate::disk::FileKind;
 use crate::limits::LINKED_RULES;
-use crate::paths::{Layout, path};
+use crate::paths::{Layout, path, protected};
 use crate::policy::judge::{Target, first_objection};
 use crate::request::PlaceKind;
 use crate::trace::Surroundings;
@@ -14,21 +15,17 @@ use bumpalo::collections::Vec as ArenaVec;
 impl<'a> Inspector<'a> {
     /// Lists and guards hold through links in their own paths, such as `~/.ssh` linked to `~/dotfiles/ssh`.
     pub fn by_alias(&self, real: &Target) -> Option<Verdict<'a>> {
-        let layout = self.real_layout();
-        let is_plain_read = layout.is_in_workspace(real.path) && !real.access.writes();
-        let in_home =
-            if is_plain_read { &[] } else { *self.home_aliases.get_or_init(|| self.links_in(layout.home)) };
-        let at_top = if real.access.writes() {
-            *self.workspace_aliases.get_or_init(|| self.links_in(layout.workspace))
-        } else {
-            &[]
+        let (layout, [for_reads, for_writes]) = (self.real_layout(), &self.guard_aliases);
+        let shows_nothing = real.access == Access::Name || real.may_be_new;
+        let guards = match real.access.writes() {
+            true => *for_writes.get_or_init(|| self.written_aliases()),
+            false if shows_nothing && layout.is_in_workspace(real.path) => &[],
+            false => *for_reads.get_or_init(|| self.aliases(self.links_near_top(0))),
         };
-        first_objection(self.rule_aliases().iter().chain(in_home).chain(at_top).filter_map(
-            |&(leads_to, name)| {
-                let path = &[name, path::below(real.path, leads_to)?].concat();
-                self.judges.objection(&|judge| judge.objection(&Target { path, ..*real }))
-            },
-        ))
+        first_objection(self.rule_aliases().iter().chain(guards).filter_map(|&(leads_to, name)| {
+            let path = &[name, path::below(real.path, leads_to)?].concat();
+            self.judges.objection(&|judge| judge.objection(&Target { path, ..*real }))
+        }))
     }
 
     pub fn rule_aliases(&self) -> &'a [Alias<'a>] {
@@ -48,24 +45,62 @@ impl<'a> Inspector<'a> {
         })
     }
 
-    fn links_in(&self, folder: &[&str]) -> &'a [Alias<'a>] {
-        let (folder, mut links) = (path::join(folder, self.around.arena), Vec::new());
-        let mut note =
-            |name: &str, kind| links.extend((kind == FileKind::Link).then(|| [folder, "/", name].concat()));
+    /// A write must also spare what folders of settings link to, and what git's configuration names.
+    fn written_aliases(&self) -> &'a [Alias<'a>] {
+        let Surroundings { arena, disk, home, workspace, .. } = *self.around;
+        let name = &*arena.alloc_slice_copy(&[self.real_layout().workspace, &[".git", "hooks"]].concat());
+        let obeyed = disk.map(|disk| disk.obeyed_by_git(workspace, home)).unwrap_or_default();
+        let named = obeyed.into_iter().take(LINKED_RULES).filter_map(|path| self.alias(path, name));
+        let linked = self.aliases(self.links_near_top(2)).iter().copied();
+        ArenaVec::from_iter_in(linked.chain(named), arena).into_bump_slice()
+    }
+
+    /// The links in the home and the workspace, and `depth` levels down in their folders of settings.
+    fn links_near_top(&self, depth: usize) -> Vec<String> {
+        let layout = self.real_layout();
+        // Deeper in a home, `.local/bin` links to the programs of a project, which must stay writable.
+        let tops = [(layout.workspace, depth), (layout.home, depth / 2)];
+        let mut links = Vec::new();
+        for (top, depth) in tops {
+            let start = links.len();
+            self.add_links(path::join(top, self.around.arena), depth, true, &mut links);
+            links.truncate(start + LINKED_RULES);
+        }
+        links
+    }
+
+    fn add_links(&self, folder: &str, depth: usize, is_top: bool, links: &mut Vec<String>) {
+        let (is_of_git, mut folders) = (folder.ends_with("/.git"), Vec::new());
+        let is_entered = |name: &str| match () {
+            () if is_top => name.starts_with('.') && protected::holds_settings(name),
+            () => !is_of_git || name == "hooks",
+        };
+        let mut note = |name: &str, kind| match kind {
+            FileKind::Link => links.push([folder, "/", name].concat()),
+            FileKind::Directory if depth > 0 && is_entered(name) => {
+                folders.push([folder, "/", name].concat())
+            }
+            _ => {}
+        };
         self.around.disk.inspect(|disk| _ = disk.list(folder, &mut note));
-        links.truncate(LINKED_RULES);
-        self.aliases(links)
+        for folder in folders.iter().take(LINKED_RULES) {
+            self.add_links(folder, depth - 1, false, links);
+        }
     }
 
     fn aliases(&self, paths: Vec<String>) -> &'a [Alias<'a>] {
-        let (arena, workspace) = (self.around.arena, self.real_layout().workspace);
+        let arena = self.around.arena;
         let alias = |path: &String| {
             let path = &*arena.alloc_str(path);
-            let (real, name) = (self.around.disk?.resolve(path)?.components, path::resolve("", path, arena));
-            // A link to the workspace or above it is only a short cut.
-            (real != name && path::below(workspace, real).is_none()).then_some((real, name))
+            self.alias(path, path::resolve("", path, arena))
         };
         ArenaVec::from_iter_in(paths.iter().filter_map(alias), arena).into_bump_slice()
+    }
+
+    fn alias(&self, path: &'a str, name: &'a [&'a str]) -> Option<Alias<'a>> {
+        let real = self.around.disk?.resolve(path)?.components;
+        // A link to the workspace or above it is only a short cut.
+        (real != name && path::below(self.real_layout().workspace, real).is_none()).then_some((real, name))
     }
 
     /// The places of the request with their links followed.

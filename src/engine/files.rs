@@ -30,8 +30,8 @@ pub(super) struct Inspector<'a> {
     pub moved_links: RefCell<Vec<&'a [&'a str]>>,
     pub real_layout: OnceCell<Layout<'a>>,
     pub rule_aliases: OnceCell<&'a [Alias<'a>]>,
-    pub home_aliases: OnceCell<&'a [Alias<'a>]>,
-    pub workspace_aliases: OnceCell<&'a [Alias<'a>]>,
+    /// For reads, and for writes.
+    pub guard_aliases: [OnceCell<&'a [Alias<'a>]>; 2],
 }
 
 /// A use of a file, from one of its directories.
@@ -85,7 +85,7 @@ pub(super) fn strictest<'a>(verdicts: impl IntoIterator<Item = Verdict<'a>>) -> 
 
 impl<'a> Inspector<'a> {
     pub fn new(judges: Judges<'a>, around: &'a Surroundings<'a>, can_rewrite: bool) -> Self {
-        let (rewriter, real_layout, rule_aliases, home_aliases, workspace_aliases) = Default::default();
+        let (rewriter, real_layout, rule_aliases, guard_aliases) = Default::default();
         let walk_budget = Budget::for_walks();
         Self {
             judges,
@@ -96,8 +96,7 @@ impl<'a> Inspector<'a> {
             moved_links: RefCell::default(),
             real_layout,
             rule_aliases,
-            home_aliases,
-            workspace_aliases,
+            guard_aliases,
         }
     }
 

@@ -25,7 +25,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // Continuous integration
     ".github/workflows/", ".github/actions/", ".gitlab-ci.y*ml", ".gitlab/ci/", ".circleci/", ".buildkite/",
     ".gitea/workflows/", ".forgejo/workflows/", ".woodpecker/", ".woodpecker.y*ml", ".travis.yml", ".drone.yml",
-    "Jenkinsfile", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "cloudbuild.y*ml", "appveyor.yml",
+    "Jenkinsfile", "Jenkinsfile.*", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "cloudbuild.y*ml", "appveyor.yml",
     "buildspec.y*ml",
     // What a shell or a login starts
     ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
@@ -71,6 +71,11 @@ pub fn find<'p>(name: Name<'p>, layout: &Layout, is_removed: bool) -> Option<&'p
 /// Whether a file or folder of this name is protected wherever it lies.
 pub fn is_name(name: &str) -> bool {
     FILES.find(Name { components: &[name], is_folder: false, matches_dot_files: false }).is_some()
+}
+
+/// Whether protected files lie in a folder of this name.
+pub fn holds_settings(name: &str) -> bool {
+    FILES.entries().any(|entry| entry.strip_prefix(name).is_some_and(|rest| rest.starts_with('/')))
 }
 
 /// Whether the folder is one that protected places lie directly in, such as `.github`.

@@ -31,6 +31,8 @@ pub struct Traits {
     pub options_first: bool,
     pub abbreviates: bool,
     pub partial_input: bool,
+    /// Its first operand may be a commit in place of a pathspec.
+    pub takes_commit: bool,
     pub contained: bool,
     pub indirect: bool,
     pub shows_processes: bool,

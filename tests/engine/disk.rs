@@ -319,7 +319,7 @@ fn a_branch_may_be_checked_out_after_other_work() {
     for command in [
         "git fetch && git checkout main",
         "git stash && git checkout feat && git stash pop",
-        "npm test; git restore src",
+        "npm test; git restore src/a.py",
     ] {
         assert_eq!(outcome(command), Outcome::Allow, "{command}");
     }

@@ -64,7 +64,7 @@ fn may_run_code(value: &str, site: &Site) -> bool {
         || is_harmful_command(value, site)
 }
 
-fn is_harmful_command(value: &str, site: &Site) -> bool {
+pub(super) fn is_harmful_command(value: &str, site: &Site) -> bool {
     let is_harmful = |call: &Call| {
         call.row.tier == Tier::Pattern && fault_of(call).is_some()
             || call.row.language == Language::General && call.has(Role::Code)

@@ -207,7 +207,9 @@ impl Site<'_> {
 
     /// Whether a value that is sent may hold a file's content, or the names in a folder.
     fn may_tell_of_files(&self, one: &Use) -> bool {
-        one.value.text.contains(hole::ANY) || !one.role.writes() && self.holds_listed_names(one.value.text)
+        let Argument { text, typed, .. } = one.value;
+        let is_matched = text.contains(hole::STAR) && !typed.contains(['*', '[']);
+        text.contains(hole::ANY) || !one.role.writes() && (is_matched || self.holds_listed_names(text))
     }
 
     /// Whether a value holds the names that a program has found in a folder.
@@ -218,7 +220,7 @@ impl Site<'_> {
     }
 
     fn is_in_workspace(&self, text: &str) -> bool {
-        self.holds(text, |path| self.around.layout.is_in_workspace(path))
+        self.holds(text, |path| self.around.layout.is_in_workspace(path)) && self.is_in_project(text)
     }
 }
 

@@ -1,8 +1,9 @@
 //! The scripts and the installed programs that a package manager can run.
 
 use super::Site;
+use crate::action::Layer;
 use crate::disk::FileKind;
-use crate::paths::path;
+use crate::paths::{is_dependency_folder, path};
 use crate::programs::{Call, Risk, Row};
 use crate::text::Slices;
 
@@ -34,6 +35,14 @@ pub fn is_installed(call: &Call, name: &str, site: &Site) -> Option<bool> {
 /// `uv run a.py` runs a script of the project.
 pub fn is_script(name: &str) -> bool {
     !name.has(b'/') && path::has_extension(name)
+}
+
+/// Whether a program is a dependency's, and the table has no row for it.
+pub fn is_unlisted_tool(layer: &Layer) -> bool {
+    let name = layer.name();
+    matches!(layer.calls, [only] if only.row.is_unknown())
+        && (layer.is_installed && !is_script(name) && !name.has(b'/')
+            || name.has(b'/') && path::components(name).any(is_dependency_folder))
 }
 
 /// Whether running this package downloads nothing.

@@ -8,7 +8,7 @@ use crate::disk::FileKind;
 use crate::paths::filter::{Filter, Test, Truth};
 use crate::paths::glob::{self, Glob};
 use crate::paths::path;
-use crate::programs::{Objects, Role, Use, Walk};
+use crate::programs::{Call, Objects, Role, Use, Walk};
 use crate::text::Slices;
 use crate::trace::{Surroundings, Traced};
 use crate::value::{self, Argument, hole};
@@ -56,6 +56,31 @@ pub(super) fn takes_whole_tree(word: &str, site: &Site) -> bool {
         let folder = value.before(value.len().saturating_sub(wildcards.map(|name| name.len() + 1).sum()));
         value.chars().all(is_free) || !is_from_top && site.holds(folder, |folder| is_top(folder, site))
     })
+}
+
+/// Whether a pathspec stands for a folder's or a wildcard's files, and not for one file or a branch.
+pub(super) fn takes_unnamed_files<'a>(call: &Call, one: &Use<'a>, site: &Site<'a>) -> bool {
+    let Surroundings { arena, budget, disk, .. } = *site.around;
+    let Some((path, is_from_top)) = pathspec(one.value.text) else { return true };
+    let is_folder = |directory: &&'a str| {
+        let Some(disk) = disk.filter(|_| budget.spend(2000)) else { return false };
+        let top = is_from_top.then(|| disk.repository(directory)).flatten();
+        let is_branch = || may_be_commit(call, one, site) && disk.may_have_branch(directory, path);
+        disk.is_folder(path::absolute(top.map_or(directory, |own| own.top), path, arena)) && !is_branch()
+    };
+    // A route such as `[id].tsx` is one file, though git takes it for a wildcard too.
+    let is_route = !one.value.typed.contains(['*', '?']) && one.value.typed.has(b'[');
+    path.ends_with('/')
+        || !is_route && path.contains(['*', '?', hole::STAR, hole::QUESTION])
+        || site.directories.iter().any(is_folder)
+}
+
+/// Whether git would take a commit in this word's place.
+fn may_be_commit(call: &Call, one: &Use, site: &Site) -> bool {
+    call.row.takes_commit
+        && call.separator.is_none_or(|at| one.start < at)
+        && site.around.budget.spend(call.uses.len())
+        && call.operands().next().is_some_and(|first| first.start == one.start)
 }
 
 /// Whether a folder holds the workspace, the working directory or a repository of its own.
@@ -185,16 +210,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
     }
 
-    /// Whether a word that may be a pathspec is `HEAD`, or a hash or a branch that git has printed. Only a command
-    /// that can detach `HEAD` takes a commit there.
+    /// Whether a word that may be a pathspec is `HEAD`, or a hash or a branch that git has printed.
     pub(super) fn is_surely_revision(&self, one: &Use<'a>) -> bool {
-        let (call, text) = (self.call, one.value.text);
+        let text = one.value.text;
         let is_printed = text.contains(hole::WORD) && !text.starts_with('/') && !text.has(b'.');
-        (is_printed || text.base_name() == "HEAD")
-            && call.row.option("--detach").is_some()
-            && call.separator.is_none_or(|at| one.start < at)
-            && self.around.budget.spend(call.uses.len())
-            && call.operands().next().is_some_and(|first| first.start == one.start)
+        (is_printed || text.base_name() == "HEAD") && may_be_commit(self.call, one, &self.shell.site())
     }
 
     /// Given a path outside its repository, `git diff` compares two folders as they are on the disk.

@@ -1,23 +1,34 @@
 //! The paths that a script of the project writes, as far as its name and its options tell.
 
 use super::Process;
+use super::packages::is_unlisted_tool;
 use crate::action::Access;
 use crate::paths::protected;
 use crate::programs::{Risk, Role, Use, system_name, tasks};
 use crate::text::Slices;
 
+/// Whether a path may lie outside the project or be protected.
+fn may_matter(path: &str) -> bool {
+    path.starts_with(['/', '.']) && path != "." || path.holds("/../") || protected::is_name(path.base_name())
+}
+
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// The path in a word that is handed on to a script, if it may lie outside or be protected, and is written.
     pub(super) fn written_by_script(&self, one: &Use<'a>) -> Option<(&'a str, Access)> {
         let (option, path) = self.option_and_value(one);
-        if !path.starts_with(['/', '.']) && !protected::is_name(path.base_name()) {
+        // Sass and others take `from:to`.
+        let path = path.cut(b':').filter(|(_, to)| to.starts_with("../")).map_or(path, |(_, to)| to);
+        if !path.starts_with('.') && !may_matter(path) {
             return None;
         }
         self.around.budget.spend(64 * option.len());
-        let calls = self.layers.get(self.layer)?.calls;
-        if self.script_file().is_none() && !calls.iter().any(|call| call.row.risk == Risk::RunsProject) {
+        let layer = self.layers.get(self.layer)?;
+        let is_tool = is_unlisted_tool(layer);
+        let runs_project = || layer.calls.iter().any(|call| call.row.risk == Risk::RunsProject);
+        if !is_tool && self.script_file().is_none() && !runs_project() {
             return None;
-        } else if tasks::is_output_option(option) {
+        } else if is_tool && may_matter(path.without_dot_slash()) || tasks::is_output_option(option) {
+            // Nothing says that such a tool only reads the path.
             return Some((path, Access::Write));
         }
         self.around.budget.spend(512 + 4 * self.call.uses.len());
@@ -31,6 +42,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let text = one.value.text;
         let before = self.call.arguments.get(one.start.wrapping_sub(1)).filter(|word| !word.text.has(b'='));
         match text.cut(b'=') {
+            // A setting, as in `-PbuildDir=out` or `output=a`, counts as an option of that name.
+            Some((name, value)) if !name.starts_with('-') && matches!(one.written, "" | "-D" | "-P") => {
+                (self.around.concat(&["--", name.rsplit('.').next().unwrap_or(name)]), value)
+            }
             _ if !one.is_operand() => (one.written, text),
             Some(pair) => pair,
             None if text.starts_with("-o") => text.split_at(2),

@@ -37,6 +37,8 @@ pub struct Hazards<'a> {
     /// How many programs fetched a URL or took a download, and the last names of what they may have saved.
     pub fetches: usize,
     pub downloads: &'a [&'a str],
+    /// A variable may hold what was fetched.
+    holds_download: bool,
 }
 
 impl Hazards<'_> {
@@ -46,6 +48,7 @@ impl Hazards<'_> {
             + usize::from(self.has_checkout)
             + usize::from(self.has_option_name)
             + usize::from(self.has_odd_name)
+            + usize::from(self.holds_download)
             + self.downloads.len().min(1)
     }
 
@@ -83,14 +86,21 @@ impl<'a> Interpreter<'a, '_, '_> {
         mut trace: impl FnMut(&mut Self, usize) -> Traced,
     ) -> Traced {
         let Hazards { uses, is_in_pipeline, is_beside_later_code, fetches, .. } = self.files.hazards;
-        let written = self.files.written.len();
+        let (mut written, start) = (self.files.written.len(), self.state.now());
         for part in 0..count {
             self.files.hazards.is_in_pipeline |= self.files.hazards.uses > uses;
             self.files.hazards.is_beside_later_code = is_beside_later_code || part + 1 < count;
             trace(self, part)?;
         }
         self.files.hazards.is_in_pipeline = is_in_pipeline;
-        if self.files.hazards.fetches > fetches {
+        let has_fetched = self.files.hazards.fetches > fetches;
+        if has_fetched {
+            self.sink.spend(16 * self.state.now().saturating_sub(start))?;
+            self.files.hazards.holds_download |= self.state.has_made_up_text(start);
+            // After `exec`, the output may go to a file that was opened long before.
+            written = if self.files.lasting > 0 { 0 } else { written };
+        }
+        if has_fetched || self.files.hazards.holds_download && self.files.written.len() > written {
             let mut downloads = self.around.list();
             downloads
                 .extend(self.files.hazards.downloads.iter().chain(self.files.written.iter().skip(written)));

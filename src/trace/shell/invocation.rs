@@ -164,7 +164,7 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
         while let Some((index, layer)) = programs.next() {
             let is_innermost = programs.peek().is_none();
             self.give_variables(layers, index)?;
-            self.approve(layers, index, words.last(), invocation.is_installed)?;
+            self.approve(layers, index, words.last())?;
             if let Some((files, directories)) = files.take_if(|_| is_innermost) {
                 self.open_in(files, directories)?;
             }
@@ -194,23 +194,14 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
     }
 
     /// Reports the run of one layer's program.
-    fn approve(
-        &mut self,
-        layers: &'a [Layer<'a>],
-        index: usize,
-        last_word: Option<&Argument<'a>>,
-        is_installed: bool,
-    ) -> Traced {
+    fn approve(&mut self, layers: &'a [Layer<'a>], index: usize, last_word: Option<&Argument<'a>>) -> Traced {
         let Some(layer) = layers.get(index) else { return Ok(()) };
         let ends = layer.words.first().zip(last_word);
         let typed = ends.and_then(|(first, last)| self.around.typed_between(first.typed, last.typed));
         let typed = typed.unwrap_or_else(|| self.around.typed_across(layer.words));
         let is_free = layer.is_transparent && index + 1 < layers.len() || super::builtins::is_free(layer);
-        let approval = if is_free {
-            Approval::of(Tier::Free)
-        } else {
-            program::approval(layer, &self.site(), is_installed)
-        };
+        let approval =
+            if is_free { Approval::of(Tier::Free) } else { program::approval(layer, &self.site()) };
         let approval = self.around.arena.alloc(approval);
         self.sink.emit(Effect::Run(Run { layers, layer: index, approval }), typed)?;
         if !self.files.links.is_empty() && layer.name().has(b'/') {
@@ -270,7 +261,7 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
     ) -> Traced<&'a [Argument<'a>]> {
         let Parsed { layer, inner } = program::parse(words, &self.site());
         self.sink.spend(0)?;
-        invocation.layers.push(layer);
+        invocation.layers.push(Layer { is_installed: invocation.is_installed, ..layer });
         let (Some((role, mut inner)), Some(call)) = (inner, layer.calls.last()) else { return Ok(&[]) };
         if role == Role::InputCommand {
             inner = self.process(&[], 0, call, &[]).with_input(inner);

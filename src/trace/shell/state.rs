@@ -123,6 +123,14 @@ impl<'a> State<'a> {
         Some(if is_known { value } else { Value { text: hole::text::ANY, ..value } })
     }
 
+    /// Whether a variable has got text that may be anything since that moment.
+    pub fn has_made_up_text(&self, since: Moment) -> bool {
+        self.log.iter().skip(since).any(|change| {
+            let Change::Variable(name, _) = change else { return false };
+            !name.starts_with('/') && self.get(name).is_some_and(|value| value.text.contains(hole::ANY))
+        })
+    }
+
     /// From now on, the variable may only be set to this value again, or with `None` not at all.
     pub fn pin(&mut self, name: &str, text: Option<&str>) {
         self.set(self.arena.alloc_str(&[PIN, name].concat()), "");

@@ -128,6 +128,8 @@ export class TracedShell {
   #lastOutput = "";
   #output = listen("/run/output", (text) => this.#onOutput(text));
   #onProgress = () => {};
+  /** The processes that belong to no command. */
+  #own;
 
   constructor() {
     listen("/run/trace", (text) => this.#onTrace(text));
@@ -170,6 +172,23 @@ export class TracedShell {
 
   /** Resolves once the command and all that it started have ended. */
   async run(command) {
+    const run = await this.#trace(command);
+    this.#own ??= allProcesses();
+    if (!run.isFinished) await this.#endStrays();
+    return run;
+  }
+
+  /** A process whose parent was killed in its `fork` is in no run, and would be blamed on the next command. */
+  async #endStrays() {
+    const strays = () => allProcesses().filter((pid) => !this.#own.includes(pid));
+    for (let left = strays(); left.length > 0; left = strays()) {
+      for (const pid of left) unlessGone(() => process.kill(pid, "SIGKILL"));
+      await this.#trace("true");
+    }
+    await this.#trace("true");
+  }
+
+  async #trace(command) {
     const run = (this.#run = new Run());
     this.command = command;
     let [ticks, idleTicks] = [0, 0];

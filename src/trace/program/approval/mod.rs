@@ -6,7 +6,7 @@ mod skills;
 use super::Site;
 use super::command::row_of;
 use super::packages::{is_available, is_script_name};
-use super::pathspecs::takes_whole_tree;
+use super::pathspecs::{takes_unnamed_files, takes_whole_tree};
 use crate::action::{Approval, Cause, Layer};
 use crate::paths::path;
 use crate::programs::{Call, Language, Risk, Role, Row, Tier, Use, system_name, tasks};
@@ -26,12 +26,11 @@ struct Assessment<'a, 's> {
     site: &'s Site<'a>,
 }
 
-/// `is_installed` says that the program is one of the project's own.
-pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> Approval<'a> {
+pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>) -> Approval<'a> {
     let mut assessment = Assessment { approval: Approval::of(Tier::Free), site };
     let (name, is_known) = (layer.name(), layer.calls.first().is_some_and(|call| !call.row.is_unknown()));
     let is_path = system_name(name).has(b'/');
-    let mut is_own_code = !is_known && (is_installed || is_path && site.is_in_project(name));
+    let mut is_own_code = !is_known && (layer.is_installed || is_path && site.is_in_project(name));
     if runs_skill(layer, is_path, site) {
         return Approval { is_contained: true, ..Approval::of(Tier::Coding) };
     }
@@ -48,6 +47,7 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>, is_installed: bool) -> A
         if is_own_code && call.row.is_unknown() {
             assessment.raise(Tier::Coding);
             assessment.script_arguments(call, 0, "");
+            assessment.tool_arguments(layer);
         } else {
             assessment.call(call);
         }
@@ -126,6 +126,8 @@ impl<'a> Assessment<'a, '_> {
         let loaded = self.site.downloads.iter().find(|name| may_run_code && tasks::may_be_loaded(name));
         if !works_in_project(layer, self.site) {
             self.refuse(layer.name(), "would run outside the project");
+        } else if let Some(folder) = layer.calls.last().and_then(|call| self.outward_directory(call)) {
+            self.refuse(folder, OUTWARD);
         } else if let Some(name) = loaded {
             self.refuse(name, DOWNLOADED);
         }
@@ -198,6 +200,13 @@ impl<'a> Assessment<'a, '_> {
             }
             Role::Pathspec if self.site.holds_listed_names(text) => {
                 self.refuse(one.value.typed, "may take in the whole working tree; name the files")
+            }
+            // Deleting a folder is routine, with git as without it.
+            Role::Pathspec if call.row.risk != Risk::Deletes && takes_unnamed_files(call, one, self.site) => {
+                self.refuse(
+                    one.value.typed,
+                    "stands for many files, whose changes would be lost; name each file",
+                )
             }
             Role::Package if !is_available(call, text, self.site) => {
                 self.refuse(text, "is not known to be installed in the project")

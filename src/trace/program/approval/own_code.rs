@@ -1,10 +1,13 @@
 //! Whether running a task, a script or another file of the project is routine.
 
 use super::{Assessment, COMPUTED, DOWNLOADED, OUTSIDE, OUTWARD};
+use crate::action::Layer;
 use crate::paths::{glob, path};
-use crate::programs::{Call, Language, Tier, Use, tasks};
+use crate::programs::{Call, Language, Role, Tier, Use, tasks};
 use crate::text::Slices;
 use crate::trace::Surroundings;
+use crate::trace::program::environment::is_harmful_command;
+use crate::trace::program::packages::is_unlisted_tool;
 use crate::value::hole;
 
 impl<'a> Assessment<'a, '_> {
@@ -24,7 +27,14 @@ impl<'a> Assessment<'a, '_> {
         tasks::is_in_outward_folder(folder.base_name(), task)
     }
 
-    /// A file of the project that is run, by its name and its folder's.
+    /// The same for a folder that the command has entered, as `cd deploy && make` does.
+    pub(super) fn outward_directory(&self, call: &Call) -> Option<&'a str> {
+        let is_entered = |directory: &&&str| **directory != self.site.around.directory;
+        let mut entered = self.site.directories.iter().filter(is_entered).map(|own| own.base_name());
+        entered.find(|folder| call.row.operands == [Role::Task] && self.works_outward(call, folder))
+    }
+
+    /// A file of the project that is run, by its name, its folder's and that of what it links to.
     pub(super) fn script(&mut self, text: &'a str) {
         let Surroundings { arena, budget, disk, layout, .. } = *self.site.around;
         self.task(text.base_name());
@@ -35,6 +45,8 @@ impl<'a> Assessment<'a, '_> {
             {
                 self.refuse(text, OUTWARD);
             }
+            let real = disk.and_then(|disk| disk.resolve(path::absolute(directory, text, arena)));
+            real.and_then(|real| real.components.last()).inspect(|name| self.task(name));
             let disk = disk.filter(|_| hole::has_only_globs(text) && !hole::within(directory));
             let matches = disk.and_then(|disk| disk.expand(directory, &glob::escape(text), budget));
             matches.into_iter().flatten().for_each(|name| self.task(name.base_name()));
@@ -52,6 +64,18 @@ impl<'a> Assessment<'a, '_> {
         let mut options = words.iter().enumerate().filter(|&(at, _)| !is_switched_off(at));
         let option = options.find(|(_, word)| tasks::is_outward_option(word.text, is_inward));
         verb.or(option.map(|(_, word)| word.text)).inspect(|word| self.refuse(word, OUTWARD));
+    }
+
+    /// An installed tool without a row may send anything to a URL, and run a command that it is given.
+    pub(super) fn tool_arguments(&mut self, layer: &Layer<'a>) {
+        let words = layer.words.get(1..).filter(|_| is_unlisted_tool(layer)).unwrap_or_default();
+        let rest = words.splitn(2, |word| word.text == "--").nth(1).unwrap_or_default();
+        let rest = self.site.around.joined(rest.iter().map(|word| word.text), " ");
+        for text in words.iter().map(|word| word.text).chain([rest]) {
+            if text.holds("://") || text == "--eval" || is_harmful_command(text, self.site) {
+                self.refuse(text, "is given to a tool that the engine does not know");
+            }
+        }
     }
 
     /// A file or a folder whose code runs.
