@@ -67,7 +67,9 @@ function isReported(path, { changes, reported, command }) {
   const gone = changes.filter(({ isGone }) => isGone).map((change) => change.path);
   const isGone = gone.includes(path);
   // A folder that a later step makes again is not gone.
-  const remade = [...command.matchAll(/\brm -rf (\S+?)(?:;| &&)/g)].map(([, name]) => resolve(PROJECT, name));
+  const remade = [...command.matchAll(/\b(?:rm -rf|mv) ([^\s;]+)/g)].map(([, name]) =>
+    resolve(PROJECT, name),
+  );
   const withFolders = isGone ? [...gone, ...remade].filter((folder) => isUnder(path, folder)) : [path];
   if (mayKeepName(path, command) || (isGone && EMPTIES_FOLDER.test(command))) withFolders.push(dirname(path));
   return reported("write").some(
