@@ -47,7 +47,7 @@ pub const GLOB_MATCHES: usize = 50_000;
 pub const LOOP_NAMES: usize = 200;
 /// The names that are left out of a search one by one. Past that, every guarded name is.
 pub const LEFT_OUT_NAMES: usize = 64;
-/// The denied globs, and the links in a home or a workspace, whose own links are followed.
+/// The denied globs, the links in a home or a workspace, and the paths in git's configuration that are followed.
 pub const LINKED_RULES: usize = 256;
 /// Files that the engine reads itself.
 pub const IGNORE_FILE_BYTES: usize = 1 << 20;

@@ -5,7 +5,7 @@ use crate::limits::{Budget, GLOB_MATCHES};
 use crate::paths::glob::{self, Glob};
 use crate::paths::path;
 use crate::text::Slices;
-use crate::value::hole;
+use crate::value::{UNREADABLE, hole};
 
 impl<'a> Probe<'a> {
     /// An absolute path with each folder that its globs match filled in. What follows them need not exist.
@@ -50,7 +50,8 @@ impl<'a> Probe<'a> {
                         }
                     },
                 );
-                if !budget.spend(2000) || next.len() > GLOB_MATCHES {
+                // A host cannot list a folder whose name is no text.
+                if !budget.spend(2000) || folder.contains(UNREADABLE) || next.len() > GLOB_MATCHES {
                     return None;
                 }
             }

@@ -1,7 +1,7 @@
 //! What a repository says about itself: where it is, and which files it tracks.
 
 use super::{FileKind, Probe};
-use crate::limits::{GIT_INDEX_BYTES, KEY_FILE_BYTES};
+use crate::limits::{GIT_INDEX_BYTES, KEY_FILE_BYTES, LINKED_RULES};
 use crate::paths::path;
 use crate::text::Slices;
 use crate::value::{self, hole};
@@ -9,14 +9,20 @@ use crate::value::{self, hole};
 /// The bytes of an index entry before its flags: ten numbers and a SHA-1.
 const ENTRY_HEAD: usize = 60;
 const EXTENDED_FLAG: u16 = 0x4000;
-/// Files of configuration may include each other without end.
-const MOST_CONFIGURATIONS: usize = 32;
 
 #[derive(Clone, Copy)]
 pub struct Repository<'a> {
     /// The top of the working tree, or a bare repository's own folder.
     pub top: &'a str,
     pub is_bare: bool,
+}
+
+#[derive(Default)]
+pub struct Configuration<'a> {
+    /// Git's own folder, its hook folders and the files that its configuration includes.
+    pub places: Vec<&'a str>,
+    /// What each of its files holds.
+    pub contents: Vec<Vec<u8>>,
 }
 
 impl<'a> Probe<'a> {
@@ -79,14 +85,19 @@ impl<'a> Probe<'a> {
         has(common, "reftable") || Iterator::any(&mut refs, may_exist)
     }
 
-    /// The hook folders and the included files that git's configuration names for a directory.
-    pub fn obeyed_by_git(&self, directory: &'a str, home: &'a str) -> Vec<&'a str> {
-        let Some(repository) = self.repository(directory) else { return Vec::new() };
-        let own = self.git_folder(repository).map_or(repository.top, |own| self.common_folder(own));
-        let starts = [(own, "config"), (home, ".gitconfig"), (home, ".config/git/config")];
-        let mut files = starts.map(|(folder, name)| path::absolute(folder, name, self.arena)).to_vec();
-        let (mut obeyed, mut left) = (Vec::new(), MOST_CONFIGURATIONS);
-        while let Some(file) = files.pop().filter(|_| left > 0) {
+    /// What git obeys in a repository, or outside any.
+    pub fn configuration(&self, repository: Option<Repository<'a>>, home: &'a str) -> Configuration<'a> {
+        let in_folder = |folder, name| path::absolute(folder, name, self.arena);
+        let mut found = Configuration::default();
+        let mut files = vec![in_folder(home, ".gitconfig"), in_folder(home, ".config/git/config")];
+        if let Some(repository) = repository {
+            let own = if repository.is_bare { Some(repository.top) } else { self.git_folder(repository) };
+            let own = own.unwrap_or(repository.top);
+            let common = self.common_folder(own);
+            found.places.push(common);
+            files.extend([in_folder(common, "config"), in_folder(own, "config.worktree")]);
+        }
+        while let Some(file) = files.pop() {
             let content = self.read(file, KEY_FILE_BYTES).unwrap_or_default();
             for (key, text) in String::from_utf8_lossy(&content).lines().filter_map(setting) {
                 let is_included = key.eq_ignore_ascii_case("path");
@@ -94,15 +105,23 @@ impl<'a> Probe<'a> {
                     _ if !is_included && !key.eq_ignore_ascii_case("hooksPath") => continue,
                     Some(rest) => (home, rest),
                     None if is_included => (file.before(file.len() - file.base_name().len() - 1), text),
-                    None => (repository.top, text),
+                    None => (repository.map_or(home, |own| own.top), text),
                 };
-                let named = value::from_input(self.arena.alloc_str(text), self.arena);
-                obeyed.push(path::absolute(start, named, self.arena));
-                files.extend(obeyed.last().filter(|_| is_included));
+                let place = in_folder(start, value::from_input(self.arena.alloc_str(text), self.arena));
+                if found.places.len() < LINKED_RULES && !found.places.contains(&place) {
+                    found.places.push(place);
+                    files.extend(is_included.then_some(place));
+                }
             }
-            left -= 1;
+            found.contents.push(content);
         }
-        obeyed
+        found
+    }
+
+    /// Whether a folder is one of a repository's further working trees, and not a submodule.
+    pub fn is_linked_tree(&self, top: &'a str) -> bool {
+        let own = self.git_folder(Repository { top, is_bare: false });
+        own.is_some_and(|own| own.rsplit('/').nth(1) == Some("worktrees"))
     }
 
     /// The paths in the index, from the top. `None` if it cannot be read.

@@ -10,6 +10,7 @@ mod memory;
 mod system;
 mod walk;
 
+pub(crate) use git::Repository;
 pub use ignore::is_ignore_file;
 pub use links::Probe;
 pub use memory::MemoryDisk;

@@ -1,9 +1,9 @@
-//! The other names that links give to guarded places.
+//! The other names that links and git give to guarded places.
 
 use super::files::{Alias, Inspector};
 use crate::action::Access;
 use crate::decision::Verdict;
-use crate::disk::FileKind;
+use crate::disk::{FileKind, Repository};
 use crate::limits::LINKED_RULES;
 use crate::paths::{Layout, path, protected};
 use crate::policy::judge::{Target, first_objection};
@@ -11,6 +11,14 @@ use crate::request::PlaceKind;
 use crate::trace::Surroundings;
 use crate::valves::Scope;
 use bumpalo::collections::Vec as ArenaVec;
+
+/// The files of one folder come in a row, and mostly belong to one repository.
+#[derive(Clone, Copy, Default)]
+pub(super) struct LastRepository<'a> {
+    folder: &'a str,
+    top: &'a str,
+    aliases: &'a [Alias<'a>],
+}
 
 impl<'a> Inspector<'a> {
     /// Lists and guards hold through links in their own paths, such as `~/.ssh` linked to `~/dotfiles/ssh`.
@@ -22,10 +30,14 @@ impl<'a> Inspector<'a> {
             false if shows_nothing && layout.is_in_workspace(real.path) => &[],
             false => *for_reads.get_or_init(|| self.aliases(self.links_near_top(0))),
         };
-        first_objection(self.rule_aliases().iter().chain(guards).filter_map(|&(leads_to, name)| {
-            let path = &[name, path::below(real.path, leads_to)?].concat();
-            self.judges.objection(&|judge| judge.objection(&Target { path, ..*real }))
-        }))
+        let folder = real.path.split_last().filter(|_| real.access.writes());
+        let of_git = folder.map_or(&[][..], |(_, folder)| self.git_aliases(folder));
+        first_objection(self.rule_aliases().iter().chain(guards).chain(of_git).filter_map(
+            |&(leads_to, name)| {
+                let path = &[name, path::below(real.path, leads_to)?].concat();
+                self.judges.objection(&|judge| judge.objection(&Target { path, ..*real }))
+            },
+        ))
     }
 
     pub fn rule_aliases(&self) -> &'a [Alias<'a>] {
@@ -45,14 +57,34 @@ impl<'a> Inspector<'a> {
         })
     }
 
-    /// A write must also spare what folders of settings link to, and what git's configuration names.
+    /// A write must also spare what folders of settings link to, and what git obeys in the workspace.
     fn written_aliases(&self) -> &'a [Alias<'a>] {
-        let Surroundings { arena, disk, home, workspace, .. } = *self.around;
-        let name = &*arena.alloc_slice_copy(&[self.real_layout().workspace, &[".git", "hooks"]].concat());
-        let obeyed = disk.map(|disk| disk.obeyed_by_git(workspace, home)).unwrap_or_default();
-        let named = obeyed.into_iter().take(LINKED_RULES).filter_map(|path| self.alias(path, name));
-        let linked = self.aliases(self.links_near_top(2)).iter().copied();
-        ArenaVec::from_iter_in(linked.chain(named), arena).into_bump_slice()
+        let all = [self.aliases(self.links_near_top(2)), self.git_aliases(self.real_layout().workspace)];
+        self.around.arena.alloc_slice_copy(&all.concat())
+    }
+
+    /// What git obeys in the repository around a folder counts as part of its `.git`.
+    fn git_aliases(&self, folder: &[&str]) -> &'a [Alias<'a>] {
+        let Surroundings { arena, budget, disk, home, .. } = *self.around;
+        let (mut last, folder) = (self.last_repository.get(), path::join(folder, arena));
+        let Some(disk) = disk.filter(|_| folder != last.folder) else { return last.aliases };
+        budget.spend(500 * path::components(folder).count());
+        // Only `objects` tells git's own folder from one that has a file named `head`.
+        let is_real =
+            |own: &Repository<'a>| !own.is_bare || disk.is_folder(path::absolute(own.top, "objects", arena));
+        let repository = disk.repository(folder).filter(is_real);
+        let top = repository.map_or("", |own| own.top);
+        if top != last.top {
+            budget.spend(20_000);
+            let name = &*arena.alloc_slice_copy(&[self.real_layout().workspace, &[".git", "hooks"]].concat());
+            let places = repository.map(|_| disk.configuration(repository, home).places).unwrap_or_default();
+            let aliases = places.into_iter().filter_map(|path| self.alias(path, name));
+            // A folder named `.git` is protected by that name.
+            let aliases = aliases.filter(|(real, _)| !real.contains(&".git"));
+            last.aliases = ArenaVec::from_iter_in(aliases, arena).into_bump_slice();
+        }
+        self.last_repository.set(LastRepository { folder, top, ..last });
+        last.aliases
     }
 
     /// The links in the home and the workspace, and `depth` levels down in their folders of settings.

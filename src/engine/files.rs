@@ -1,6 +1,7 @@
 //! From a word to the paths that it comes to on the disk, and the outcome for each.
 
 use super::Judges;
+use super::aliases::LastRepository;
 use super::rewrite::Rewriter;
 use crate::action::{Access, Changes, Extent, FileUse, Origin};
 use crate::decision::{Outcome, Rewrite, Verdict, Why};
@@ -14,7 +15,7 @@ use crate::text::Slices;
 use crate::trace::Surroundings;
 use crate::value::hole;
 use crate::valves::Valve;
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
 /// A real path, and the name under which a list or a guard knows it.
 pub(super) type Alias<'a> = (&'a [&'a str], &'a [&'a str]);
@@ -32,6 +33,7 @@ pub(super) struct Inspector<'a> {
     pub rule_aliases: OnceCell<&'a [Alias<'a>]>,
     /// For reads, and for writes.
     pub guard_aliases: [OnceCell<&'a [Alias<'a>]>; 2],
+    pub last_repository: Cell<LastRepository<'a>>,
 }
 
 /// A use of a file, from one of its directories.
@@ -97,6 +99,7 @@ impl<'a> Inspector<'a> {
             real_layout,
             rule_aliases,
             guard_aliases,
+            last_repository: Cell::default(),
         }
     }
 

@@ -34,8 +34,8 @@ impl<'a> Inspector<'a> {
             let objection = self.judges.objection(&|judge| {
                 if is_guarded(entry.below) { judge.objection(&target) } else { judge.listed(&target) }
             });
-            let objection =
-                ask_last(objection, || self.by_content(&target).filter(|_| is_guarded(entry.below)));
+            let hidden = || self.by_content(&target).or_else(|| self.by_alias(&target));
+            let objection = ask_last(objection, || is_guarded(entry.below).then(hidden).flatten());
             let permission =
                 || Some(self.judges.verdict(&|judge| judge.permission(&target, one.file.writer)));
             ask_last(objection, permission).unwrap_or(Verdict::NOTHING_FOUND)
@@ -44,10 +44,10 @@ impl<'a> Inspector<'a> {
     }
 
     /// Dependencies, build output, temporary files and a linked working tree are only copies.
-    fn holds_own_files(&self, folder: &str, real: &[&str]) -> bool {
-        let (layout, marker) = (self.real_layout(), path::absolute(folder, ".git", self.around.arena));
+    fn holds_own_files(&self, folder: &'a str, real: &[&str]) -> bool {
+        let layout = self.real_layout();
         (layout.is_in_workspace(real) || !layout.is_in_temp(real))
             && !layout.own_part(real).iter().any(|name| protected::is_generated(name))
-            && self.around.disk.is_some_and(|disk| disk.kind(marker) != FileKind::File)
+            && self.around.disk.is_some_and(|disk| !disk.is_linked_tree(folder))
     }
 }

@@ -164,8 +164,9 @@ pub fn may_hold_key(path: &str) -> bool {
     path.ends_with(MAY_HOLD_KEY.after(1))
 }
 
+/// A submodule's or a bare repository's folder may have any name.
 pub fn is_git_config(path: &[&str]) -> bool {
-    matches!(path, [.., ".git", "config"] | [.., ".gitconfig"])
+    matches!(path, [.., "config" | "config.worktree" | ".gitconfig" | ".gitconfig.local" | ".gitmodules"])
 }
 
 /// Whether git's configuration has a token in a header or in a URL.

@@ -21,7 +21,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // Editors
     ".vscode/tasks.json", ".vscode/settings.json", ".vscode/launch.json", ".vscode/mcp.json", "*.code-workspace",
     ".idea/", ".zed/", ".devcontainer/", ".devcontainer.json", ".vimrc", ".exrc", ".nvim.lua", ".config/nvim/",
-    ".dir-locals.el",
+    ".dir-locals.el", ".config/Code/User/",
     // Continuous integration
     ".github/workflows/", ".github/actions/", ".gitlab-ci.y*ml", ".gitlab/ci/", ".circleci/", ".buildkite/",
     ".gitea/workflows/", ".forgejo/workflows/", ".woodpecker/", ".woodpecker.y*ml", ".travis.yml", ".drone.yml",
@@ -29,7 +29,8 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "buildspec.y*ml",
     // What a shell or a login starts
     ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
-    ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".envrc", ".config/fish/", ".config/autostart/",
+    ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".envrc", ".bashrc.d/", ".zshrc.d/", ".oh-my-zsh/",
+    ".xprofile", ".xinitrc", ".tmux.conf", ".curlrc", ".config/fish/", ".config/autostart/",
     ".config/systemd/", ".local/bin/", "Library/LaunchAgents/", "/etc/profile", "/etc/profile.d/", "/etc/bash.bashrc", "/etc/zsh/",
     "/etc/environment", "/etc/ld.so.preload", "/etc/cron*/", "/etc/sudoers*/", "/etc/systemd/", "/var/spool/cron/",
 ]));
@@ -50,7 +51,11 @@ pub fn marks_repository(name: &str) -> bool {
 
 /// The components that make a path a protected one.
 pub fn find<'p>(name: Name<'p>, layout: &Layout, is_removed: bool) -> Option<&'p [&'p str]> {
-    let components = layout.own_part(name.components);
+    let components = match layout.own_part(name.components) {
+        // Claude Code keeps working trees here, each with a top of its own.
+        [".claude", "worktrees", tree, rest @ ..] if !hole::within(tree) => rest,
+        components => components,
+    };
     let own = Name { components, ..name };
     // A decompressor makes a file without the ending.
     let found = FILES.find(own).or_else(|| FILES.find_stem(own, path::COMPRESSED))?;

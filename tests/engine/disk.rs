@@ -612,3 +612,28 @@ fn git_leaves_an_exact_path_out_below_any_start() {
         }
     }
 }
+
+#[test]
+fn a_pathspec_with_brackets_also_stands_for_itself() {
+    let project = Project::new("brackets");
+    project.write("app/[id]/.env", "A=1\n");
+    project.write("app/[page]/a.js", "text\n");
+    project.run("git add .");
+    let decide = |command| project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), command, false).outcome;
+    for command in
+        ["git grep A -- 'app/[id]'", "git grep A 'app/[id]/.env'", "git grep A ':(literal)app/[id]/'"]
+    {
+        assert!(project.run(command).contains("A=1"), "{command}");
+        assert_eq!(decide(command), Outcome::Deny, "{command}");
+    }
+    assert_eq!(decide("git grep text -- 'app/[page]'"), Outcome::Allow);
+}
+
+#[test]
+fn a_glob_is_refused_below_a_folder_whose_name_is_not_utf8() {
+    let project = Project::new("latin");
+    project.run("mkdir $'caf\\xe9' && echo A=1 > $'caf\\xe9'/prod.env");
+    assert_eq!(project.run("cat caf*/p*"), "A=1\n");
+    let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), "cat caf*/p*", false);
+    assert_eq!(decision.outcome, Outcome::Deny);
+}

@@ -185,6 +185,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                     self.operand(&word, typed, FileUse { extent, ..FileUse::new("", Access::Mention) })?;
                 }
                 let removed = FileUse { access: Access::Remove, ..own };
+                if self.call.row.walk == Walk::GitHistory && self.may_be_other_tree(word.text) {
+                    self.shell.sink().unclear(typed, "it may be the end of any working tree's path")?;
+                }
                 if self.is_in_repository() {
                     return self.changed_by_git(&word, typed, removed);
                 }

@@ -2,8 +2,7 @@
 
 use super::Process;
 use crate::action::{Effect, Revision};
-use crate::limits::KEY_FILE_BYTES;
-use crate::paths::credentials;
+use crate::paths::{credentials, path};
 use crate::programs::{Objects, Role, Use};
 use crate::text::Slices;
 use crate::trace::Traced;
@@ -99,16 +98,26 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// Git's configuration is a credential only where it holds a token, which the disk can tell.
     pub(super) fn shows_settings(&mut self, one: &Use<'a>, typed: &'a str) -> Traced {
         let Some(disk) = self.around.disk else { return Ok(()) };
-        let own =
-            self.shell.site().directories.iter().map(|directory| [self.top_of(directory), "/.git/config"]);
-        let holds_token = |path: [&str; 2]| {
-            let content = disk.read(&path.concat(), KEY_FILE_BYTES).unwrap_or_default();
-            !self.around.budget.spend(20_000 + content.len())
-                || credentials::holds_url_with_password(&content)
-                || one.role == Role::Settings && credentials::holds_git_token(&content)
+        let holds_token = |content: &Vec<u8>| {
+            !self.around.budget.spend(4000 + content.len())
+                || credentials::holds_url_with_password(content)
+                || one.role == Role::Settings && credentials::holds_git_token(content)
         };
-        let is_secret = own.chain([[self.around.home, "/.gitconfig"]]).any(holds_token);
+        let shows_token = |directory: &&'a str| {
+            let repository = disk.repository(self.top_of(directory));
+            disk.configuration(repository, self.around.home).contents.iter().any(holds_token)
+        };
+        let is_secret = self.shell.site().directories.iter().any(shows_token);
         if is_secret { self.shell.sink().secret(typed, true) } else { Ok(()) }
+    }
+
+    /// Git finds a working tree by the last names of its path too, wherever it lies.
+    pub(super) fn may_be_other_tree(&self, text: &'a str) -> bool {
+        let is_path = text.starts_with('/') || matches!(text.split('/').next(), Some("." | ".."));
+        let Some(disk) = self.around.disk.filter(|_| !is_path) else { return false };
+        let is_here =
+            |directory: &&'a str| disk.is_linked_tree(path::absolute(directory, text, self.around.arena));
+        self.shell.written(text).is_none() && !self.shell.site().directories.iter().all(is_here)
     }
 
     /// Whether `git rev-parse` may print a file's hash. One `^0` would not check each of several words.

@@ -28,7 +28,7 @@ pub use output::one_of;
 
 use super::{Sink, Surroundings, Traced};
 use crate::action::{Approval, Effect, FileUse, Finder, Layer, Run};
-use crate::paths::path;
+use crate::paths::{Layout, path};
 use crate::programs::{Builtin, Call, Language, Tier, Use};
 use crate::value::hole::Found;
 use crate::value::{Argument, hole};
@@ -160,8 +160,23 @@ impl Site<'_> {
     }
 
     pub fn is_in_project(&self, text: &str) -> bool {
-        self.holds(text, |path| self.around.layout.is_in_project(path))
+        let layout = &self.around.layout;
+        self.holds(text, |path| layout.is_in_project(path) || self.leads_into(path, layout.temps))
             && !self.directories.iter().any(|directory| self.is_linked_out(directory, text))
+    }
+
+    /// Whether a path lies in the workspace or in one of `others`, once the links in both are followed.
+    fn leads_into(&self, path: &[&str], others: &[&[&str]]) -> bool {
+        let Surroundings { arena, budget, disk, layout, .. } = *self.around;
+        let real =
+            |path| Some(disk.filter(|_| budget.spend(2000))?.resolve(path::join(path, arena))?.components);
+        let (Some(path), Some(workspace), Some(home)) =
+            (real(path), real(layout.workspace), real(layout.home))
+        else {
+            return false;
+        };
+        let temps = &others.iter().filter_map(|own| real(own)).collect::<Vec<_>>();
+        Layout { workspace, home, temps, special: &[] }.is_in_project(path)
     }
 
     /// Whether a link leads the path out of the project. Installed packages may be linked to anywhere.
@@ -172,18 +187,9 @@ impl Site<'_> {
         };
         let whole = path::absolute(directory, arena.alloc_str(text), arena);
         let is_installed = layout.is_among_dependencies(path::resolve("", whole, arena));
-        let real = |path| disk.resolve(path).map(|found| found.components);
         let leads_out = |path| {
-            // The project itself may lie behind a link.
-            let is_in = |inside: &[&str], top| {
-                real(path::join(top, arena))
-                    .is_some_and(|own| own != top && path::below(inside, own).is_some())
-            };
-            !budget.spend(2000)
-                || real(path).is_none_or(|path| {
-                    !layout.is_in_project(path)
-                        && ![layout.workspace].iter().chain(layout.temps).any(|&top| is_in(path, top))
-                })
+            let real = disk.resolve(path).filter(|_| budget.spend(2000)).map(|found| found.components);
+            real.is_none_or(|path| !layout.is_in_project(path) && !self.leads_into(path, layout.temps))
         };
         match () {
             () if is_installed => false,
@@ -220,7 +226,8 @@ impl Site<'_> {
     }
 
     fn is_in_workspace(&self, text: &str) -> bool {
-        self.holds(text, |path| self.around.layout.is_in_workspace(path)) && self.is_in_project(text)
+        self.holds(text, |path| self.around.layout.is_in_workspace(path) || self.leads_into(path, &[]))
+            && self.is_in_project(text)
     }
 }
 

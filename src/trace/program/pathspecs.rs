@@ -260,8 +260,20 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         } else {
             Test::Always(Truth::No)
         };
-        let both = Test::Any(arena.alloc([test(glob), inside]));
-        (root, Some(unsure(both, is_unsure_glob(glob) || rest.holds(".."), self.around)))
+        let mut tests = bumpalo::vec![in arena; test(glob), inside];
+        // Git also takes the pathspec letter by letter, as a route such as `app/[id]` is meant.
+        if rest.contains(['[', '\\']) || word.holds("literal") {
+            let exact = glob::escape(path::join(path::resolve(directory, spec, arena), arena));
+            tests.extend(["", "/*"].map(|end| test(self.around.concat(&[&exact, end]))));
+        }
+        (
+            root,
+            Some(unsure(
+                Test::Any(tests.into_bump_slice()),
+                is_unsure_glob(glob) || rest.holds(".."),
+                self.around,
+            )),
+        )
     }
 
     /// A pathspec whose files git changes or removes.
