@@ -37,6 +37,7 @@ pub struct Definition {
     pub objects: Option<Objects>,
     pub partial_input: Option<bool>,
     pub takes_commit: Option<bool>,
+    pub discards: Option<bool>,
     pub contained: Option<bool>,
     pub indirect: Option<bool>,
     pub shows_processes: Option<bool>,

@@ -67,6 +67,7 @@ fn traits(row: &Row) -> String {
         ("options_first", flag(|one| one.options_first)),
         ("abbreviates", row.parser_column(|one| one.abbreviates).unwrap_or_default().to_string()),
         ("partial_input", flag(|one| one.partial_input)),
+        ("discards", flag(|one| one.discards)),
         ("takes_commit", flag(|one| one.takes_commit)),
         ("contained", flag(|one| one.contained)),
         ("indirect", flag(|one| one.indirect)),

@@ -19,7 +19,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "secrets.toml", "secrets.*.bak", ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
     "*firebase-adminsdk*.json", ".vault_pass*", ".sentryclirc",
     "kubeconfig", "webui.db*", ".webui_secret_key",
-    "!*example", "!*sample", "!*template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",
+    "!*example", "!*example.bak", "!*sample", "!*template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",
     "!*template*.env", "!*.d.ts",
     // What tools keep in a home folder
     ".ssh/", ".aws/", ".gnupg/", ".azure/", ".oci/", ".password-store/", ".config/gcloud/", ".config/op/",

@@ -33,6 +33,8 @@ pub struct Traits {
     pub partial_input: bool,
     /// Its first operand may be a commit in place of a pathspec.
     pub takes_commit: bool,
+    /// The changes to the files of its pathspecs are lost.
+    pub discards: bool,
     pub contained: bool,
     pub indirect: bool,
     pub shows_processes: bool,

@@ -26,7 +26,7 @@ const LOADED_FILES: &str = "*.py *.pth *.js *.[cm]js *.ts *.[jt]sx *.sh *.rb *.p
     *.cs *.java *.kt *.kts *.jar *.so *.mk *.cmake *.gradle *.toml *proj [A-Z]*file makefile justfile \
     package.json composer.json pom.xml CMakeLists.txt";
 const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*Output[DF]* --*-out-* --*dest* --junit* --*-report --basetemp --save* \
-    --write* --log*[Ff]ile --report*[Ff]ile --cache*[Dd]ir --build*[Dd]ir --target*[Dd]ir --coverage*[Dd]ir*";
+    --write* --log*[Ff]ile --report*[Ff]ile --cache*[Dd]ir --build*[Dd]ir --dist*[Dd]ir --target*[Dd]ir --coverage*[Dd]ir*";
 
 pub fn is_usual_script(name: &str) -> bool {
     USUAL_SCRIPTS.lists(name)
@@ -48,7 +48,7 @@ fn words(name: &str) -> String {
 
 /// Whether a name says that it deploys, publishes, releases, migrates or the like. Commas and `and` join several.
 pub fn is_outward(names: &str) -> bool {
-    names.split(',').any(|name| words(name).split(" and ").any(are_outward))
+    names.split(',').any(|name| name == "gh-pages" || words(name).split(" and ").any(are_outward))
 }
 
 /// npm runs `predeploy` and `postpublish` around their scripts, and names such as `deployprod` are run together.

@@ -297,7 +297,13 @@ impl<'a> Parser<'a> {
                     } else {
                         *value
                     };
-                    self.push(Use { role, value, written, option: Some(entry), start, end: self.next })
+                    let whole = Use { role, value, written, option: Some(entry), start, end: self.next };
+                    self.push(whole);
+                    // Many programs take a list of files in one value.
+                    let is_list = matches!(role, Role::Read | Role::Tree) && value.text.has(b',');
+                    for path in value.text.split(',').take_while(|_| is_list) {
+                        self.push(Use { value: value.with_text(path), ..whole });
+                    }
                 }),
                 None => {
                     // With a value that the row does not list, the option may take none, as `ag -C` does.

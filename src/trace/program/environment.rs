@@ -1,6 +1,7 @@
 //! What a variable means to the program that gets it.
 
 use super::approval::fault_of;
+use super::scripts::access_of_tasks;
 use super::{Process, Script, Shell, Site, fetch, parse};
 use crate::action::{Access, Approval, Effect, FileUse, Layer, Run};
 use crate::paths::glob;
@@ -155,6 +156,13 @@ pub fn variable_effects<'a: 'r, 'r>(
                 && !programs.iter().all(|program| program.row().is_fully_known()) =>
         {
             shell.script(Script::screened(value), typed)
+        }
+        // A program's path is given to every task, and none removes it.
+        Influence::Unknown if Row::find(value.base_name()).is_none() => {
+            let Some(access) = access_of_tasks(programs) else { return Ok(()) };
+            let site = shell.site();
+            let mut paths = value.split(' ').filter(|path| site.takes_for_path(path));
+            paths.try_for_each(|path| shell.file(FileUse::new(path, access), typed))
         }
         Influence::Options(_) => value
             .split([' ', '\t', '\n', '='])

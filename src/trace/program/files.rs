@@ -174,6 +174,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                     self.operand(&word.with_text(path), typed, FileUse { is_folder: true, ..own })
                 })
             }
+            // Most targets of a build are no files.
+            Role::Change if self.call.has(Role::Task) && !self.shell.site().takes_for_path(word.text) => {
+                Ok(())
+            }
             Role::Link => self.link_target(&word, typed),
             Role::Pathspec if self.is_surely_revision(one) => Ok(()),
             Role::Pathspec => self.changed_by_git(&word, typed, own),

@@ -1,40 +1,79 @@
 //! The paths that a script of the project writes, as far as its name and its options tell.
 
-use super::Process;
 use super::packages::is_unlisted_tool;
-use crate::action::Access;
-use crate::paths::protected;
+use super::{Process, Site};
+use crate::action::{Access, Layer};
+use crate::disk::FileKind;
+use crate::paths::{path, protected};
 use crate::programs::{Risk, Role, Use, system_name, tasks};
 use crate::text::Slices;
+use crate::trace::Surroundings;
 
-/// Whether a path may lie outside the project or be protected.
-fn may_matter(path: &str) -> bool {
-    path.starts_with(['/', '.']) && path != "." || path.holds("/../") || protected::is_name(path.base_name())
+/// Whether a path's spelling shows that it may lie outside the project or be protected.
+fn looks_guarded(path: &str) -> bool {
+    path.starts_with(['/', '.']) || path.holds("/../") || protected::is_name(path.base_name())
+}
+
+impl Site<'_> {
+    /// Whether a word that only may be a written path counts as one. Any other is seldom a file, or harmless.
+    pub(super) fn takes_for_path(&self, text: &str) -> bool {
+        looks_guarded(text) || self.is_on_disk(text, true)
+    }
+
+    /// Whether a relative path goes through a link, or with `or_exists`, whether there is anything at it.
+    fn is_on_disk(&self, text: &str, or_exists: bool) -> bool {
+        let Surroundings { arena, budget, disk, .. } = *self.around;
+        let is_there = |directory: &&str| {
+            let disk = disk.filter(|_| budget.spend(2000))?;
+            let start = path::join(disk.resolve(arena.alloc_str(directory))?.components, arena);
+            let found = disk.resolve(path::absolute(start, arena.alloc_str(text), arena))?;
+            let exists = matches!(found.kind, FileKind::File | FileKind::Directory);
+            Some(or_exists && exists || found.components != path::resolve(start, text, arena))
+        };
+        !text.is_empty() && self.directories.iter().any(|directory| is_there(directory) == Some(true))
+    }
+}
+
+/// What a program's tasks do to the paths in its variables, as in `make clean DIR=out`.
+pub(super) fn access_of_tasks(programs: &[Layer]) -> Option<Access> {
+    let tasks = programs.iter().flat_map(|program| program.calls).flat_map(|call| call.with_role(Role::Task));
+    tasks.take(4).find_map(|task| tasks::access_of(task.value.text))
 }
 
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {
-    /// The path in a word that is handed on to a script, if it may lie outside or be protected, and is written.
+    /// The path in a word that is handed on to a script, if it is written.
     pub(super) fn written_by_script(&self, one: &Use<'a>) -> Option<(&'a str, Access)> {
         let (option, path) = self.option_and_value(one);
         // Sass and others take `from:to`.
         let path = path.cut(b':').filter(|(_, to)| to.starts_with("../")).map_or(path, |(_, to)| to);
-        if !path.starts_with('.') && !may_matter(path) {
+        if self.around.disk.is_none() && !looks_guarded(path) {
             return None;
         }
         self.around.budget.spend(64 * option.len());
-        let layer = self.layers.get(self.layer)?;
-        let is_tool = is_unlisted_tool(layer);
+        let (layer, site) = (self.layers.get(self.layer)?, self.shell.site());
         let runs_project = || layer.calls.iter().any(|call| call.row.risk == Risk::RunsProject);
-        if !is_tool && self.script_file().is_none() && !runs_project() {
-            return None;
-        } else if is_tool && may_matter(path.without_dot_slash()) || tasks::is_output_option(option) {
+        let access = if is_unlisted_tool(layer) {
             // Nothing says that such a tool only reads the path.
-            return Some((path, Access::Write));
+            let is_written = looks_guarded(path.without_dot_slash()) || site.is_on_disk(path, false);
+            (is_written && path != "." || tasks::is_output_option(option)).then_some(Access::Write)
+        } else if self.script_file().is_some() || runs_project() {
+            self.access_by_words(option)
+        } else {
+            None
+        };
+        Some((path, access.filter(|_| site.takes_for_path(path))?))
+    }
+
+    /// What a script does to the value of this option, as its name and its arguments tell.
+    fn access_by_words(&self, option: &str) -> Option<Access> {
+        if tasks::is_output_option(option) {
+            return Some(Access::Write);
+        } else if option.starts_with('-') && !matches!(option, "--" | "--fix" | "--write") {
+            return None;
         }
         self.around.budget.spend(512 + 4 * self.call.uses.len());
         let fixes = self.call.arguments.iter().any(|word| matches!(word.text, "--fix" | "--write"));
-        let access = tasks::access_of(self.task_name()?).or(fixes.then_some(Access::Write))?;
-        (!option.starts_with('-') || matches!(option, "--" | "--fix" | "--write")).then_some((path, access))
+        tasks::access_of(self.task_name()?).or(fixes.then_some(Access::Write))
     }
 
     /// The script may take the word as an option with its value, or as the value of the word before it.

@@ -201,13 +201,10 @@ impl<'a> Assessment<'a, '_> {
             Role::Pathspec if self.site.holds_listed_names(text) => {
                 self.refuse(one.value.typed, "may take in the whole working tree; name the files")
             }
-            // Deleting a folder is routine, with git as without it.
-            Role::Pathspec if call.row.risk != Risk::Deletes && takes_unnamed_files(call, one, self.site) => {
-                self.refuse(
-                    one.value.typed,
-                    "stands for many files, whose changes would be lost; name each file",
-                )
-            }
+            Role::Pathspec if call.row.discards && takes_unnamed_files(call, one, self.site) => self.refuse(
+                one.value.typed,
+                "stands for many files, whose changes would be lost; name each file",
+            ),
             Role::Package if !is_available(call, text, self.site) => {
                 self.refuse(text, "is not known to be installed in the project")
             }
