@@ -63,6 +63,12 @@ impl<'a> Inspector<'a> {
         self.around.arena.alloc_slice_copy(&all.concat())
     }
 
+    /// Whether git's configuration includes a file from outside the workspace.
+    pub(super) fn is_included_by_git(&self, real: &Target) -> bool {
+        !real.layout.is_in_workspace(real.path)
+            && self.git_aliases(real.layout.workspace).iter().any(|(place, _)| *place == real.path)
+    }
+
     /// What git obeys in the repository around a folder counts as part of its `.git`.
     fn git_aliases(&self, folder: &[&str]) -> &'a [Alias<'a>] {
         let Surroundings { arena, budget, disk, home, .. } = *self.around;
@@ -73,11 +79,11 @@ impl<'a> Inspector<'a> {
         let is_real =
             |own: &Repository<'a>| !own.is_bare || disk.is_folder(path::absolute(own.top, "objects", arena));
         let repository = disk.repository(folder).filter(is_real);
-        let top = repository.map_or("", |own| own.top);
+        let top = repository.map_or("none", |own| own.top);
         if top != last.top {
             budget.spend(20_000);
             let name = &*arena.alloc_slice_copy(&[self.real_layout().workspace, &[".git", "hooks"]].concat());
-            let places = repository.map(|_| disk.configuration(repository, home).places).unwrap_or_default();
+            let places = disk.configuration(repository, home).places;
             let aliases = places.into_iter().filter_map(|path| self.alias(path, name));
             // A folder named `.git` is protected by that name.
             let aliases = aliases.filter(|(real, _)| !real.contains(&".git"));

@@ -35,7 +35,9 @@ impl<'a> Inspector<'a> {
             && kind(source.file.path).map_or(!path::has_extension(name), |kind| kind != FileKind::File);
         // Unless the disk tells, a destination may be a folder or the new name.
         let destinations = match kind(to) {
-            _ if is_into_folder || matches!(to.base_name(), "." | "..") => [Some(inside), None],
+            found if is_into_folder || matches!(to.base_name(), "." | "..") => {
+                [Some(inside), Some(to).filter(|_| found == Some(FileKind::File))]
+            }
             Some(FileKind::Directory) => [Some(inside), Some(to).filter(|_| is_folder)],
             Some(kind) if kind != FileKind::Missing || source.file.changes == Changes::None => {
                 [Some(to), None]
@@ -74,9 +76,16 @@ impl<'a> Inspector<'a> {
                     None if is_folder => self.guess_new_folder(destination),
                     None => self.copied_file(source, destination),
                 };
-            verdict.or_stricter(on_the_way)
+            // A link to a folder gives the files there new names.
+            let may_be_link = disk.is_some()
+                && kind(path) != Some(FileKind::Directory)
+                && (is_link || !is_recursive && kind(source.file.path) != Some(FileKind::File));
+            let as_link = may_be_link.then(|| self.guess_new_folder(destination));
+            verdict.or_stricter(on_the_way).or_stricter(as_link.unwrap_or(Verdict::NOTHING_FOUND))
         }));
-        let links = destinations.into_iter().flatten().filter(|_| is_link);
+        // An earlier step may have removed the folder that the disk shows.
+        let in_its_place = Some(to).filter(|_| !is_into_folder && source.file.changes != Changes::None);
+        let links = destinations.into_iter().chain([in_its_place]).flatten().filter(|_| is_link);
         self.moved_links.borrow_mut().extend(links.map(|path| path::resolve(source.directory, path, arena)));
         verdict
     }

@@ -346,7 +346,10 @@ impl<'a> Inspector<'a> {
         let is_secret = match real.access {
             Access::Name => return None,
             _ if credentials::may_hold_key(real.path.last()?) => credentials::holds_private_key,
-            Access::Read if credentials::is_git_config(real.path) => credentials::holds_git_token,
+            Access::Read if credentials::is_git_config(real.path) || self.is_included_by_git(real) => {
+                credentials::holds_git_token
+            }
+            Access::Read if real.path.last() == Some(&"COMMIT_EDITMSG") => credentials::holds_diff,
             _ => return None,
         };
         let disk = self.around.disk.filter(|_| !real.layout.is_among_dependencies(real.path))?;

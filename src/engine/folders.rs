@@ -63,7 +63,16 @@ impl<'a> Inspector<'a> {
         let reached =
             Use { is_named: self.can_rewrite && search.exclusion.is_some() && !access.writes(), ..one };
         let root = self.root(disk, one.directory, one.file.path);
+        let is_submodule = |entry: &Reached| {
+            let marker = self.around.arena.alloc_str(&[entry.printed, "/.git"].concat());
+            !path::has_extension(entry.printed.base_name()) && disk.kind(marker) == FileKind::File
+        };
         let judge = |entry: &Reached| match entry.kind {
+            // Git removes a submodule with all that is in it.
+            _ if access.writes() && search.source == Source::GitIndex && is_submodule(entry) => {
+                let path = self.around.arena.alloc_str(entry.printed);
+                self.single(one.of(path).with(Access::Remove, Extent::Itself))
+            }
             FileKind::Directory => Verdict::NOTHING_FOUND,
             FileKind::Link if !search.follows_links && access != Access::Name => Verdict::NOTHING_FOUND,
             _ => match self.entry(reached, root, entry) {
@@ -358,9 +367,10 @@ impl<'a> Inspector<'a> {
         is_enough: bool,
     ) -> Verdict<'a> {
         let Some(exclusion) = search.exclusion.filter(|_| is_enough) else {
-            let names = Some(names.join(", ")).filter(|_| {
-                objection.reached.is_some() && names.len() <= 8 && search.source == Source::Folder
-            });
+            let names =
+                Some(names.join(", ").replace("/,", ",").trim_end_matches('/').to_owned()).filter(|_| {
+                    objection.reached.is_some() && names.len() <= 8 && search.source == Source::Folder
+                });
             return objection
                 .advising(Advice::LeaveOut(self.around.arena.alloc_str(&names.unwrap_or_default())));
         };

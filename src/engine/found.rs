@@ -147,8 +147,11 @@ impl<'a> Inspector<'a> {
             used_as(name)
         };
         // What git prints from its history matters only if it is on the disk now, where git mostly tracks it.
-        let source =
-            if finder.search.source == Source::GitHistory { Source::GitIndex } else { finder.search.source };
+        let is_past = matches!(one.file.extent, Extent::Walk(own) if own.source == Source::GitHistory);
+        let source = match finder.search.source {
+            Source::GitHistory if !is_past => Source::GitIndex,
+            source => source,
+        };
         let is_copied = matches!(one.file.extent, Extent::Copy { .. });
         let is_stale = finder.changes == Changes::Unknown
             || finder.changes == Changes::Known && (one.file.access == Access::Argument || is_copied);

@@ -21,6 +21,8 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "kubeconfig", "webui.db*", ".webui_secret_key",
     "!*example", "!*example.bak", "!*sample", "!*template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",
     "!*template*.env", "!*.d.ts",
+    // Where git keeps plain copies of any file
+    ".git/rr-cache/", ".git/lost-found/",
     // What tools keep in a home folder
     ".ssh/", ".aws/", ".gnupg/", ".azure/", ".oci/", ".password-store/", ".config/gcloud/", ".config/op/",
     "uv/credentials/", ".config/github-copilot/", ".local/share/keyrings/", "Library/Keychains/",
@@ -82,7 +84,7 @@ const IN_HOME: &[&str] = &[
 ];
 
 /// What editors, merges and people add to the name of a copy.
-const BACKUPS: &[&str] = &[".bak", ".orig", ".old", ".backup", "~"];
+const BACKUPS: &[&str] = &[".bak", ".orig", ".rej", "~HEAD", ".old", ".backup", "~"];
 
 /// The devices that hold every file, or the machine's memory.
 const DISKS: &str = "[shv]d[a-z]* xvd* nvme* mmcblk* dm-* md[0-9]* mapper disk* rdisk* root mem kmem";
@@ -166,7 +168,12 @@ pub fn may_hold_key(path: &str) -> bool {
 
 /// A submodule's or a bare repository's folder may have any name.
 pub fn is_git_config(path: &[&str]) -> bool {
-    matches!(path, [.., "config" | "config.worktree" | ".gitconfig" | ".gitconfig.local" | ".gitmodules"])
+    match path {
+        [.., "config" | "config.worktree" | ".gitmodules"] => true,
+        [.., ".git", name] => name.holds("conf") || name.ends_with(".inc"),
+        [.., name] => name.starts_with(".gitconfig"),
+        [] => false,
+    }
 }
 
 /// Whether git's configuration has a token in a header or in a URL.
@@ -183,6 +190,11 @@ pub fn holds_url_with_password(content: &[u8]) -> bool {
     authorities.any(|authority| {
         authority.cut(b'@').is_some_and(|(user, _)| user.has(b':') || user.len() > LONGEST_USER)
     })
+}
+
+/// `git commit -v` leaves the diff of any file in its message.
+pub fn holds_diff(content: &[u8]) -> bool {
+    memchr::memmem::find(content, b"\ndiff --git ").is_some()
 }
 
 pub fn holds_private_key(content: &[u8]) -> bool {

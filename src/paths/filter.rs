@@ -21,6 +21,8 @@ pub enum Test<'a> {
     Name(Glob<'a>),
     /// A glob for the whole path as the program prints it. Its `*` matches a slash too.
     Path(Glob<'a>),
+    /// The same without a `./` or a `/` in front, as an archive stores it.
+    Stored(Glob<'a>),
     /// A glob as in `.gitignore`, for the path from the working directory.
     Segments {
         glob: &'a str,
@@ -99,6 +101,9 @@ impl<'a> Test<'a> {
             Test::IsLink => entry.is_link.into(),
             Test::Name(glob) => by_glob(glob, entry.printed.base_name()),
             Test::Path(glob) => by_glob(glob, entry.printed),
+            Test::Stored(glob) => {
+                by_glob(glob, entry.printed.trim_start_matches("./").trim_start_matches('/'))
+            }
             Test::Segments { glob, .. } if Glob::new(glob).depends_on_locale(entry.relative) => Truth::Maybe,
             Test::Segments { glob, ignores_case } => {
                 Truth::of_match(glob::covers_path(glob, entry.relative, ignores_case), || {

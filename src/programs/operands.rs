@@ -54,9 +54,12 @@ impl<'a> Parser<'a> {
                 Use { role: self.role_at(position), value, written: "", option: None, start, end: start + 1 };
             // The operands after it may all be options' values.
             let later_unsure = operands.last().map_or(0, |last| last.1 - unsure);
-            let may_be_last = position > 0 && !is_last_given && position + later_unsure + 1 >= operands.len();
+            let is_several = operands.len() == 1 && value.may_be_many();
+            let may_be_last = (position > 0 || is_several)
+                && !is_last_given
+                && position + later_unsure + 1 >= operands.len();
             let last = row.last.filter(|&role| may_be_last && role != Role::Text);
-            if !self.by_words(operand) && (last.is_none() || position + 1 < operands.len()) {
+            if !self.by_words(operand) && (last.is_none() || is_several || position + 1 < operands.len()) {
                 self.operand(operand);
             }
             last.inspect(|&role| self.push(Use { role, ..operand }));

@@ -25,7 +25,7 @@ const USUAL_SCRIPTS: &str =
 const LOADED_FILES: &str = "*.py *.pth *.js *.[cm]js *.ts *.[jt]sx *.sh *.rb *.php *.go *.rs *.[ch] *.cc *.cpp \
     *.cs *.java *.kt *.kts *.jar *.so *.mk *.cmake *.gradle *.toml *proj [A-Z]*file makefile justfile \
     package.json composer.json pom.xml CMakeLists.txt";
-const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*Output[DF]* --*-out-* --*dest* --junit* --*-report --basetemp --save* \
+const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*Output[DF]* --*-out-* --*dest* --junit* --*-report --reports-dir* --temp-dir* --save* \
     --write* --log*[Ff]ile --report*[Ff]ile --cache*[Dd]ir --build*[Dd]ir --dist*[Dd]ir --target*[Dd]ir --coverage*[Dd]ir*";
 
 pub fn is_usual_script(name: &str) -> bool {
@@ -109,7 +109,7 @@ pub fn access_of(name: &str) -> Option<Access> {
     let words = words(name);
     let has = |list: &str| words.split_ascii_whitespace().any(|word| list.lists(word));
     match () {
-        () if has("clean clear rm remove delete") => Some(Access::Remove),
+        () if has("clean clear rm rimraf del remove delete") => Some(Access::Remove),
         () if has("format fmt fix prettier") && !has("check") => Some(Access::Write),
         () => None,
     }
@@ -120,7 +120,10 @@ pub fn may_be_loaded(name: &str) -> bool {
     glob::lists(LOADED_FILES, name)
 }
 
-/// Whether an option of the project's own program seems to name a file that it writes.
-pub fn is_output_option(option: &str) -> bool {
-    option.starts_with('-') && glob::lists(OUTPUT_OPTIONS, option)
+/// What the project's own program seems to do to the path after this option.
+pub fn access_of_option(option: &str) -> Option<Access> {
+    match option {
+        "--basetemp" => Some(Access::Remove),
+        _ => (option.starts_with('-') && glob::lists(OUTPUT_OPTIONS, option)).then_some(Access::Write),
+    }
 }

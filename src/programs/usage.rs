@@ -314,7 +314,8 @@ impl<'a> Parser<'a> {
             }
         }
         // If the option was really another's value, or takes none here, the words that it took stand by themselves.
-        let may_be_rescanned = self.call.row.rescans && values.first().is_some_and(Argument::is_option);
+        let is_option = |value: &Argument| value.is_option() || self.call.row.option(value.text).is_some();
+        let may_be_rescanned = self.call.row.rescans && values.first().is_some_and(is_option);
         if may_be_rescanned {
             self.call.unknown_option.get_or_insert(word);
         }

@@ -31,6 +31,7 @@ pub enum Role {
     Directory,
     LastDirectory,
     TreeDirectory,
+    AtTop,
     Project,
     Workplace,
     // The network
@@ -157,6 +158,7 @@ pub enum Walk {
     Tree,
     Find,
     Tar,
+    Zip,
     Inflate,
     GitIndex,
     GitHistory,

@@ -637,3 +637,32 @@ fn a_glob_is_refused_below_a_folder_whose_name_is_not_utf8() {
     let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), "cat caf*/p*", false);
     assert_eq!(decision.outcome, Outcome::Deny);
 }
+
+#[test]
+fn names_from_a_commit_may_be_those_of_deleted_credentials() {
+    let project = Project::new("deleted");
+    project.write("old.key", "dummy key\n");
+    project.run(
+        "git add . && git -c user.name=a -c user.email=a@example.com commit -qm a && git rm -q old.key log",
+    );
+    let command = "git diff --name-only HEAD | xargs -I{} git show HEAD:{}";
+    assert!(project.run(command).contains("dummy key"));
+    let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), command, true);
+    assert_eq!(decision.outcome, Outcome::Allow, "{}", decision.reason);
+    assert_eq!(project.run(&decision.rewrite.unwrap().command.unwrap()), "text\n");
+}
+
+#[test]
+fn git_removes_a_submodule_with_all_in_it() {
+    let project = Project::new("submodule");
+    project.write("libs/sub/.git", "gitdir: ../../.git/modules/sub\n");
+    project.write("libs/sub/id_rsa", "dummy key\n");
+    project.run(&format!(
+        "git add src && git update-index --add --cacheinfo 160000,{},libs/sub",
+        "1".repeat(40)
+    ));
+    let valves = json!({ "ALLOW_CODING_SHELL": true, "ALLOW_WRITE": true });
+    let outcomes = ["git rm -f libs/sub", "git rm -rf libs", "git rm -rf src"]
+        .map(|command| project.decide(valves.clone(), command, false).outcome);
+    assert_eq!(outcomes, [Outcome::Deny, Outcome::Deny, Outcome::Allow]);
+}

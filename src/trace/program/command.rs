@@ -113,11 +113,11 @@ fn marks<'a>(calls: &[Call<'a>], site: &Site<'a>) -> &'a [Mark] {
 
 /// Whether an option before a subcommand leaves that subcommand doing what its name says.
 fn is_harmless(one: &Use, site: &Site) -> bool {
-    use Role::{Coding, Directory, LastDirectory, Mention, Name, Project, Read, Recursive, Text};
+    use Role::{AtTop, Coding, Directory, LastDirectory, Mention, Name, Project, Read, Recursive, Text};
     !one.is_operand()
         && !one.value.may_be_many()
         && match one.role {
-            Text | Coding | Recursive => true,
+            Text | Coding | Recursive | AtTop => true,
             Directory | LastDirectory | Name | Read | Mention | Project => {
                 site.is_in_workspace(one.value.text)
             }

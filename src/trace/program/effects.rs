@@ -29,6 +29,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         for one in self.call.with_role(Role::TreeDirectory) {
             self.shell.enter(&one.value, self.typed(one))?;
         }
+        self.inflates_input()?;
         self.walks()?;
         self.lists()?;
         self.works_in()?;
@@ -89,6 +90,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     }
 
     fn change_directory(&mut self) -> Traced {
+        if self.call.has(Role::AtTop) && self.shell.site().is_in_workspace(".") {
+            self.shell.may_enter(self.around.workspace);
+        }
         let last = self.call.with_role(Role::LastDirectory).next_back();
         for one in self.call.with_role(Role::Directory).chain(last) {
             // A pattern for a subcommand means this project, wherever the option stands.
@@ -153,7 +157,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             // The shell follows the command that it wraps.
             InputCommand => Ok(()),
             // These are judged together, before or after the rest.
-            Directory | LastDirectory | TreeDirectory | Destination | Workplace | Code => Ok(()),
+            Directory | LastDirectory | TreeDirectory | AtTop | Destination | Workplace | Code => Ok(()),
             // These only decide which switch approves the command.
             Task | Coding | Acts | Destroys => Ok(()),
             // These only change what other roles mean.

@@ -4,9 +4,9 @@ use super::approval::fault_of;
 use super::scripts::access_of_tasks;
 use super::{Process, Script, Shell, Site, fetch, parse};
 use crate::action::{Access, Approval, Effect, FileUse, Layer, Run};
-use crate::paths::glob;
+use crate::paths::glob::{self, Glob};
 use crate::programs::variables::{Influence, influence, steers_shell};
-use crate::programs::{Call, Language, Role, Row, Tier, Use, tasks};
+use crate::programs::{Call, Language, Risk, Role, Row, Tier, Use, tasks};
 use crate::text::Slices;
 use crate::trace::Traced;
 use crate::value::{Argument, hole};
@@ -15,6 +15,10 @@ use crate::web::{self, Location};
 /// Where installers put their programs in a home folder.
 const TOOLCHAINS: &str = "/.cargo/bin /.local/bin /go/bin /.dotnet /.dotnet/tools /.bun/bin /.deno/bin /.volta/bin \
     /.pyenv/bin /.pyenv/shims /.rbenv/bin /.rbenv/shims /.asdf/shims /.composer/vendor/bin";
+
+/// A Makefile runs what these hold.
+const PROGRAM_VARIABLES: &str =
+    "PYTHON PYTHON3 PYTEST PIP NODE NPM NPX PNPM YARN GO RUBY PHP JAVA MVN DOCKER";
 
 const OPERATORS: [char; 5] = [';', '|', '&', '`', '>'];
 
@@ -46,7 +50,11 @@ pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Sit
         _ if interest == Interest::Ignores && !steers_shell(name, influence) => return Tier::Free,
         Influence::Unknown => {
             let is_command = name.ends_with("FLAGS") && value.contains(OPERATORS);
-            interest != Interest::Obeys && !is_command && !may_run_code(value, site)
+            let is_program = glob::lists(PROGRAM_VARIABLES, name);
+            interest != Interest::Obeys
+                && !is_command
+                && (!is_program || is_usual_program(value, site))
+                && !may_run_code(value, site)
         }
         Influence::SearchPath => value.split(':').all(|folder| is_trusted_folder(folder, site)),
         Influence::Options(program) => are_routine_options(program, value, site),
@@ -59,8 +67,7 @@ pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Sit
 
 /// Make expands a variable's value, and puts it into a command or runs it as one.
 fn may_run_code(value: &str, site: &Site) -> bool {
-    value.holds("$(")
-        || value.holds("${")
+    ["$(", "${", "$$"].iter().any(|start| value.holds(start))
         || value.split(OPERATORS).skip(1).any(starts_with_program)
         || is_harmful_command(value, site)
 }
@@ -92,6 +99,14 @@ fn is_trusted_folder(folder: &str, site: &Site) -> bool {
         || is_system && !hole::within(folder)
         || is_toolchain
         || site.is_in_project(folder)
+}
+
+fn is_usual_program(value: &str, site: &Site) -> bool {
+    let program = value.split_ascii_whitespace().next().unwrap_or_default();
+    match program.rsplit_once('/') {
+        Some((folder, _)) => is_trusted_folder(folder, site) || folder.ends_with("/bin"),
+        None => Row::find(program).is_none_or(|row| row.risk != Risk::Elevates),
+    }
 }
 
 fn are_routine_options(program: &str, value: &str, site: &Site) -> bool {
@@ -132,12 +147,11 @@ pub fn variable_effects<'a: 'r, 'r>(
             let words = programs.iter().flat_map(|program| program.words.iter().skip(1).take(4));
             let is_removed = is_folder && name != "TMPDIR" && { words }.any(cleans);
             let access = if is_removed { Access::Remove } else { Access::Write };
-            // A Makefile seldom puts it in quotes.
-            let words = value.split(' ').filter(|word| !word.is_empty() && word.len() < value.len());
-            [value]
-                .into_iter()
-                .chain(words)
-                .try_for_each(|path| shell.file(FileUse { is_folder, ..FileUse::new(path, access) }, typed))
+            let file = FileUse { is_folder, ..FileUse::new(value, access) };
+            shell.file(file, typed)?;
+            let site = shell.site();
+            let mut words = pasted_words(value, &site).filter(|word| *word != value);
+            words.try_for_each(|path| shell.file(FileUse { path, ..file }, typed))
         }
         Influence::Proxy => match web::location(value, false, false) {
             Location::Url(url) => {
@@ -159,10 +173,15 @@ pub fn variable_effects<'a: 'r, 'r>(
         }
         // A program's path is given to every task, and none removes it.
         Influence::Unknown if Row::find(value.base_name()).is_none() => {
-            let Some(access) = access_of_tasks(programs) else { return Ok(()) };
-            let site = shell.site();
-            let mut paths = value.split(' ').filter(|path| site.takes_for_path(path));
-            paths.try_for_each(|path| shell.file(FileUse::new(path, access), typed))
+            let (site, of_tasks, mut option) = (shell.site(), access_of_tasks(programs), "");
+            pasted_words(value, &site).try_for_each(|word| {
+                let before = std::mem::replace(&mut option, word);
+                let (option, path) = word.cut(b'=').unwrap_or((before, word));
+                match tasks::access_of_option(option).or(of_tasks).filter(|_| site.takes_for_path(path)) {
+                    Some(access) => shell.file(FileUse::new(path, access), typed),
+                    None => Ok(()),
+                }
+            })
         }
         Influence::Options(_) => value
             .split([' ', '\t', '\n', '='])
@@ -170,6 +189,16 @@ pub fn variable_effects<'a: 'r, 'r>(
             .try_for_each(|word| shell.file(FileUse::new(word, Access::Mention), typed)),
         _ => Ok(()),
     }
+}
+
+/// A Makefile seldom puts a variable in quotes, so a shell splits and expands its value again.
+fn pasted_words<'a>(value: &'a str, site: &Site<'a>) -> impl Iterator<Item = &'a str> + use<'a> {
+    let around = site.around;
+    value.split_ascii_whitespace().map(move |word| match word.strip_prefix('~') {
+        Some(rest) => around.concat(&[around.home, if rest.starts_with('/') { "" } else { "/../" }, rest]),
+        None if word.contains(['*', '?']) => around.concat(&[&Glob::new(word).to_value()]),
+        None => word,
+    })
 }
 
 fn starts_with_program(value: &str) -> bool {
@@ -184,8 +213,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         // Make puts the value into its recipes, and runs the value of `NAME!=value` at once.
         let is_code = name.ends_with('!')
             || value.contains(['`', ';', '|', '&', '>', hole::ANY])
-            || value.holds("$(")
-            || value.holds("${");
+            || ["$(", "${", "$$"].iter().any(|start| value.holds(start));
         let name = name.trim_start_matches('.').trim_end_matches([':', '+', '?', '!']);
         let tier = match variable_approval(name, value, program, &self.shell.site()) {
             _ if is_code || hole::within(name) || name.holds("SHELL") => Tier::Pattern,

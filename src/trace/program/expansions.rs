@@ -29,7 +29,9 @@ pub(super) fn with_expanded_paths<'a>(mut call: Call<'a>, site: &Site<'a>) -> Ca
 }
 
 fn is_path(role: Role) -> bool {
-    (role.reads() || role.writes() || matches!(role, Role::Directory | Role::LastDirectory | Role::Workplace))
+    (role.reads()
+        || role.writes()
+        || matches!(role, Role::Directory | Role::LastDirectory | Role::Workplace | Role::Remote))
         && !role.takes_the_rest()
 }
 

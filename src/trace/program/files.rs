@@ -11,7 +11,7 @@ use crate::text::Slices;
 use crate::trace::Traced;
 use crate::value::{Argument, hole};
 
-const SEPARATORS: &[char] = &['=', '@', ':', ','];
+pub(super) const SEPARATORS: &[char] = &['=', '@', ':', ','];
 const UNKNOWN_CONTENT: &str = "the files that it writes cannot be told";
 
 /// The word as a glob, if it has brackets and bash takes all of it as it is typed.
@@ -32,14 +32,17 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
         let own = FileUse { path: word.text, glob: typed_glob(word), splits: word.splits, ..file };
         let shows_history = self.call.row.tier <= Tier::ReadOnly && self.is_in_repository();
-        self.shell.file(if shows_history { self.as_it_was(own) } else { own }, typed)?;
+        self.shell.file(if shows_history { self.as_it_was(own, false) } else { own }, typed)?;
         word.split_off_words().map_or(Ok(()), |path| self.shell.file(FileUse { path, ..file }, typed))
     }
 
-    /// Git may show a file as it once was, which matters where its content tells whether it is guarded.
-    fn as_it_was(&self, file: FileUse<'a>) -> FileUse<'a> {
+    /// Git may show a file as it once was. That matters where its content tells whether it is guarded, and where
+    /// a finder names a commit's files, which may be gone by now.
+    fn as_it_was(&self, file: FileUse<'a>, is_in_commit: bool) -> FileUse<'a> {
         let is_shown = matches!((file.access, file.extent), (Access::Read | Access::Mention, Extent::Itself));
-        if !is_shown || self.around.disk.is_none() || !credentials::may_hold_key(file.path) {
+        let depends_on_time =
+            credentials::may_hold_key(file.path) || is_in_commit && hole::has(file.path, hole::is_found);
+        if !is_shown || self.around.disk.is_none() || !depends_on_time {
             return file;
         }
         FileUse { extent: Extent::Walk(&Search { source: Source::GitHistory, ..Search::EVERYTHING }), ..file }
@@ -66,13 +69,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Role::Mention if word.text.holds("data:text/javascript") && self.call.row.runs_project() => {
                 self.shell.sink().unclear(typed, "it may be inline code")
             }
-            Role::Mention => match self.written_by_script(one) {
-                Some((path, access)) => {
-                    let file = FileUse { writer: Some(self.own_run()), ..FileUse::new("", access) };
-                    self.operand(&word.with_text(path), typed, file)
-                }
-                None => self.mention(word, typed, SEPARATORS),
-            },
+            Role::Mention => self.script_argument(one, typed),
             Role::Project => self.mention(word, typed, SEPARATORS),
             _ if word.text == "-" => Ok(()),
             _ if self.call.row.walk == Walk::Inflate => {
@@ -81,6 +78,15 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             }
             _ => self.operand(word, typed, FileUse::new("", Access::Read)),
         }
+    }
+
+    /// A program that prints what a compressed file holds may get that file as its input.
+    pub(super) fn inflates_input(&mut self) -> Traced {
+        let path = self.shell.site().input.file.filter(|_| self.call.row.walk == Walk::Inflate);
+        let file =
+            |path| FileUse { extent: Extent::Archive { strip: 0 }, ..FileUse::new(path, Access::Read) };
+        let typed = self.typed_whole();
+        path.map_or(Ok(()), |path| self.shell.file(file(path), typed))
     }
 
     /// Many programs take any option's value from a file, if it is written `@file` or `file://file`.
@@ -118,8 +124,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let word = &one.value;
         self.object(one, typed)?;
         if let Some(mut paths) = self.shown_by(one) {
-            paths
-                .try_for_each(|path| self.shell.file(self.as_it_was(FileUse::new(path, Access::Read)), typed))
+            paths.try_for_each(|path| {
+                self.shell.file(self.as_it_was(FileUse::new(path, Access::Read), true), typed)
+            })
         } else if word.text.contains(hole::ANY) {
             self.operand(word, typed, FileUse::new("", Access::Read))
         } else if word.text.contains([hole::WORD, hole::NUMBER]) || self.walks_repository() {
@@ -250,7 +257,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                     self.call.has(Role::Recursive) || matches!(source.role, Role::Tree | Role::Remove);
                 let extent = Extent::Copy { to: to.text, is_into_folder, is_recursive, filter };
                 self.operand(&source.value, typed, FileUse { extent, ..file })?;
-                self.copies_otherwise(source, typed, FileUse { extent, ..file })?;
+                let may_rename = destination.is_operand() && !has_several;
+                self.copies_otherwise(source, may_rename, typed, FileUse { extent, ..file })?;
             }
             // One link is not made through another of the same call.
             for source in
@@ -265,7 +273,13 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// After a closing slash, rsync and BSD's `cp` copy only what a folder holds. Rsync also makes a missing
     /// destination a folder, unless it copies one file.
-    fn copies_otherwise(&mut self, source: &Use<'a>, typed: &'a str, file: FileUse<'a>) -> Traced {
+    fn copies_otherwise(
+        &mut self,
+        source: &Use<'a>,
+        may_rename: bool,
+        typed: &'a str,
+        file: FileUse<'a>,
+    ) -> Traced {
         let (Extent::Copy { to, is_into_folder, is_recursive: true, filter }, word) =
             (file.extent, &source.value)
         else {
@@ -282,10 +296,30 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Role::Tree if !is_into_folder && !self.shell.site().directories.iter().all(is_one_file) => {
                 word.text
             }
+            _ if may_rename
+                && self.may_be_missing(to)
+                && !self.shell.site().directories.iter().all(is_one_file) =>
+            {
+                self.around.concat(&[word.text, "/."])
+            }
             _ => return Ok(()),
         };
         let extent = Extent::Copy { to, is_into_folder: true, is_recursive: true, filter };
         self.shell.file(FileUse { path, extent, splits: word.splits, ..file }, typed)
+    }
+
+    /// Whether a destination that seems to be a folder may be missing, and so become the source's new name.
+    fn may_be_missing(&self, to: &'a str) -> bool {
+        let (name, arena) = (to.trim_end_matches('/'), self.around.arena);
+        let Some(disk) = self.around.disk.filter(|_| !matches!(name.base_name(), "" | "." | "..")) else {
+            return false;
+        };
+        self.shell.site().directories.iter().any(|directory| {
+            match disk.is_folder(path::absolute(directory, to, arena)) {
+                true => self.shell.written(name).is_some(),
+                false => to.ends_with('/'),
+            }
+        })
     }
 
     /// A patch or an archive writes the files that it holds.
@@ -316,7 +350,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         };
         match (extent, known, source) {
             (Some(Extent::Patch { strip }), Some(text), _) => self.apply(text, strip, typed),
-            (Some(extent), None, Some(path)) if !hole::within(path) => {
+            (Some(extent), None, Some(path)) if !hole::within(path) && !path.contains(['*', '?', '[']) => {
                 let file =
                     FileUse { writer: Some(self.own_run()), extent, ..FileUse::new(path, Access::Write) };
                 self.shell.file(file, typed)

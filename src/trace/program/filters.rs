@@ -117,7 +117,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             };
             let text = text.trim_end_matches('/');
             let is_unsure = is_unsure_glob(text) || one.value.text.contains(hole::is_unbounded);
-            // Only grep takes the closing slash off a folder's name. To diff and tar, such a glob matches nothing.
+            // Only grep and rsync take the closing slash off a folder's name. To diff and tar, such a glob matches nothing.
             let is_unsure = is_unsure || one.value.text.ends_with('/') && one.role != Role::ExcludeDir;
             let by_name = Test::Name(Glob::new(text.without_dot_slash()));
             // Most programs match a glob against the last name alone, so a slash, as in `./a`, makes it miss.
@@ -141,6 +141,19 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             !rules.first().is_some_and(|&(_, is_included)| is_included && self.call.row.walk == Walk::Grep);
         let selects = Test::Last { rules: rules.into_bump_slice(), default };
         Filter { selects, prunes: Test::Any(pruned.into_bump_slice()), ..Filter::NONE }
+    }
+
+    /// Zip matches a glob against the whole path that it stores.
+    pub(super) fn zip_filter(&self) -> Filter<'a> {
+        let (mut files, mut folders) = (self.around.list(), self.around.list());
+        let is_sure = |glob: &&str| !is_unsure_glob(glob) && !glob.contains(['[', '\\']);
+        for glob in self.call.with_role(Role::Exclude).map(|one| one.value.text).filter(is_sure) {
+            let test = |glob: &'a str| Test::Stored(Glob::new(glob.without_dot_slash()));
+            files.push(test(glob));
+            folders.extend(glob.strip_suffix("/*").map(test));
+        }
+        let selects = Test::Not(self.around.arena.alloc(Test::Any(files.into_bump_slice())));
+        Filter { selects, prunes: Test::Any(folders.into_bump_slice()), ..Filter::NONE }
     }
 
     pub(super) fn own_ripgrep_filter(&self) -> Filter<'a> {

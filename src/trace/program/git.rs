@@ -105,7 +105,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         };
         let shows_token = |directory: &&'a str| {
             let repository = disk.repository(self.top_of(directory));
-            disk.configuration(repository, self.around.home).contents.iter().any(holds_token)
+            hole::within(directory)
+                || disk.configuration(repository, self.around.home).contents.iter().any(holds_token)
         };
         let is_secret = self.shell.site().directories.iter().any(shows_token);
         if is_secret { self.shell.sink().secret(typed, true) } else { Ok(()) }

@@ -117,6 +117,8 @@ pub trait Shell<'a, 'r> {
     fn link(&mut self, name: &'a str, target: &'a str, typed: &'a str) -> Traced;
     /// Changes the program's own directory.
     fn enter(&mut self, target: &Argument<'a>, typed: &'a str) -> Traced;
+    /// Adds a directory that the program may run in instead.
+    fn may_enter(&mut self, directory: &'a str);
     fn run(&mut self, command: Inner<'a>) -> Traced;
     fn script(&mut self, script: Script<'a>, typed: &'a str) -> Traced;
     fn assign(&mut self, name: &'a str, value: &'a str, typed: &'a str) -> Traced;

@@ -41,7 +41,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             _ if word.splits && word.text.contains(hole::is_unbounded) && !may_be_refspec => hole::text::ANY,
             Location::Url(url) => self.around.concat(&[&url]),
             Location::Path if word.text.contains(hole::WORD) => return Ok(()),
-            Location::Path => return self.operand(word, typed, FileUse::new("", Access::Name)),
+            Location::Path => return self.operand(word, typed, FileUse::new("", Access::Mention)),
             Location::Helper => return self.shell.sink().hidden(typed, "it has git run a helper program"),
         };
         let path = fetch(self.shell.sink(), url, typed, source, is_git_remote)?;

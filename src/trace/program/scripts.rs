@@ -1,23 +1,27 @@
 //! The paths that a script of the project writes, as far as its name and its options tell.
 
+use super::files::SEPARATORS;
 use super::packages::is_unlisted_tool;
 use super::{Process, Site};
-use crate::action::{Access, Layer};
+use crate::action::{Access, FileUse, Layer};
 use crate::disk::FileKind;
 use crate::paths::{path, protected};
 use crate::programs::{Risk, Role, Use, system_name, tasks};
 use crate::text::Slices;
-use crate::trace::Surroundings;
+use crate::trace::{Surroundings, Traced};
+use crate::value::hole;
+
+const MANIFESTS: &str = "package.json deno.json pyproject.toml tox.ini composer.json justfile Taskfile.yml";
 
 /// Whether a path's spelling shows that it may lie outside the project or be protected.
 fn looks_guarded(path: &str) -> bool {
-    path.starts_with(['/', '.']) || path.holds("/../") || protected::is_name(path.base_name())
+    path.starts_with(['/', '.']) || path.holds("../") || protected::is_name(path.base_name())
 }
 
 impl Site<'_> {
     /// Whether a word that only may be a written path counts as one. Any other is seldom a file, or harmless.
     pub(super) fn takes_for_path(&self, text: &str) -> bool {
-        looks_guarded(text) || self.is_on_disk(text, true)
+        looks_guarded(text) || hole::has(text, hole::is_wordy) || self.is_on_disk(text, true)
     }
 
     /// Whether a relative path goes through a link, or with `or_exists`, whether there is anything at it.
@@ -41,12 +45,39 @@ pub(super) fn access_of_tasks(programs: &[Layer]) -> Option<Access> {
 }
 
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {
-    /// The path in a word that is handed on to a script, if it is written.
-    pub(super) fn written_by_script(&self, one: &Use<'a>) -> Option<(&'a str, Access)> {
+    /// A word that is handed on to a script, which may write a path in it.
+    pub(super) fn script_argument(&mut self, one: &Use<'a>, typed: &'a str) -> Traced {
+        let Some((path, access)) = self.written_by_script(one) else {
+            return self.mention(&one.value, typed, SEPARATORS);
+        };
+        let file = FileUse { writer: Some(self.own_run()), ..FileUse::new("", access) };
+        self.operand(&one.value.with_text(path), typed, file)?;
+        let directories = self.shell.site().directories.iter().filter(|_| self.script_file().is_none());
+        let tops: Vec<_> = directories.filter_map(|directory| self.package_above(directory)).collect();
+        tops.into_iter().try_for_each(|top| {
+            self.shell.file(FileUse { path: path::absolute(top, path, self.around.arena), ..file }, typed)
+        })
+    }
+
+    /// A runner of scripts moves to the nearest folder that has a manifest.
+    fn package_above(&self, directory: &'a str) -> Option<&'a str> {
+        let Surroundings { arena, budget, disk, workspace, .. } = *self.around;
+        let disk = disk.filter(|_| directory != workspace)?;
+        let has_manifest = |folder: &&'a str| {
+            MANIFESTS
+                .split(' ')
+                .any(|name| disk.kind(path::absolute(folder, name, arena)) != FileKind::Missing)
+        };
+        let folders = std::iter::successors(Some(directory), |path| Some(path.rsplit_once('/')?.0));
+        folders.take_while(|_| budget.spend(8000)).find(has_manifest).filter(|top| *top != directory)
+    }
+
+    /// The path in such a word, if it is written.
+    fn written_by_script(&self, one: &Use<'a>) -> Option<(&'a str, Access)> {
         let (option, path) = self.option_and_value(one);
         // Sass and others take `from:to`.
         let path = path.cut(b':').filter(|(_, to)| to.starts_with("../")).map_or(path, |(_, to)| to);
-        if self.around.disk.is_none() && !looks_guarded(path) {
+        if self.around.disk.is_none() && !looks_guarded(path) && !hole::within(path) {
             return None;
         }
         self.around.budget.spend(64 * option.len());
@@ -55,7 +86,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let access = if is_unlisted_tool(layer) {
             // Nothing says that such a tool only reads the path.
             let is_written = looks_guarded(path.without_dot_slash()) || site.is_on_disk(path, false);
-            (is_written && path != "." || tasks::is_output_option(option)).then_some(Access::Write)
+            (is_written && path != "." || tasks::access_of_option(option).is_some()).then_some(Access::Write)
         } else if self.script_file().is_some() || runs_project() {
             self.access_by_words(option)
         } else {
@@ -66,9 +97,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// What a script does to the value of this option, as its name and its arguments tell.
     fn access_by_words(&self, option: &str) -> Option<Access> {
-        if tasks::is_output_option(option) {
-            return Some(Access::Write);
-        } else if option.starts_with('-') && !matches!(option, "--" | "--fix" | "--write") {
+        if let Some(access) = tasks::access_of_option(option) {
+            return Some(access);
+        } else if option.starts_with('-') && !matches!(option, "--" | "--fix" | "--write" | "-w") {
             return None;
         }
         self.around.budget.spend(512 + 4 * self.call.uses.len());

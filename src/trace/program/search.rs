@@ -31,6 +31,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// The top of the repository around a directory.
     pub(super) fn top_of(&self, directory: &'a str) -> &'a str {
+        let directory = path::above_git_folder(directory).unwrap_or(directory);
         let on_disk =
             self.around.disk.and_then(|disk| disk.repository(directory)).map(|repository| repository.top);
         let is_inside = self.around.layout.is_in_workspace(path::resolve("", directory, self.around.arena));
@@ -121,6 +122,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 let can_skip = call.row.options().any(|option| option.roles.contains(&Role::Hidden));
                 Search { skips_hidden: can_skip && !has(Role::Hidden), ..search }
             }
+            Walk::Zip => Search { filter: self.zip_filter(), ..search },
             Walk::Tar => Search { filter: self.grep_filter(), ..search },
             _ => Search { filter: self.grep_filter(), follows_links: true, ..search },
         };

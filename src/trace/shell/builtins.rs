@@ -1,6 +1,6 @@
 //! The builtins that change the shell itself.
 
-use super::state::{ALL_PARAMETERS, GLOB_OPTIONS, TRACING};
+use super::state::{ALL_PARAMETERS, GLOB_OPTIONS, LAST_MOVE, TRACING};
 use super::{CHANGES_READING, EVALUATES, Interpreter};
 use crate::action::{Access, Approval, Changes, FileUse, Layer, Run};
 use crate::paths::path;
@@ -60,7 +60,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         let arguments = call.arguments;
         let typed = self.around.typed_across(layers.get(layer).map_or(&[], |layer| layer.words));
         let is_harmless_setting =
-            |word: &Argument| "-s -u -q -p nullglob extglob nocasematch globstar".lists(word.text);
+            |word: &Argument| "-s -u -q -p nullglob nocasematch globstar".lists(word.text);
         let defines = |word: &Argument| word.is_computed || word.text.contains('=');
         let sets_variable = || {
             let mut operands = call.operands();
@@ -141,7 +141,10 @@ impl<'a> Interpreter<'a, '_, '_> {
     fn cd(&mut self, builtin: Builtin, arguments: &[Argument<'a>], typed: &'a str) -> Traced {
         let home = Argument::new(self.lookup("HOME"), typed);
         let is_physical = arguments.first().is_some_and(|word| word.text == "-P");
+        let back = self.way_back(builtin).map(|directory| Argument::new(directory, typed));
         let target = match arguments {
+            [] if builtin == Builtin::Popd => back.as_ref(),
+            [word] if word.text == "-" && builtin == Builtin::Cd => back.as_ref(),
             [] if builtin == Builtin::Cd => Some(&home),
             [target] if !target.text.starts_with(['-', '+']) && builtin != Builtin::Popd => Some(target),
             [option, target]
@@ -154,16 +157,32 @@ impl<'a> Interpreter<'a, '_, '_> {
         let is_followed = |target: &&Argument| {
             self.state.get("CDPATH").is_none() && !(is_physical && target.text.holds(".."))
         };
+        let from = self.state.directories;
         match target.filter(is_followed) {
-            Some(target) => self.change_directory(target, typed, true),
+            Some(target) => self.change_directory(target, typed, true)?,
             None => {
                 arguments
                     .iter()
                     .try_for_each(|word| self.file(FileUse::new(word.text, Access::Name), word.typed))?;
                 self.state.enter(&[], true);
-                Ok(())
             }
         }
+        let mark = if builtin == Builtin::Pushd { "pushd" } else { "" };
+        let last_move = match (from, self.state.directories) {
+            ([from], [to]) => self.around.concat(&[mark, "\0", to, "\0", from]),
+            _ => "",
+        };
+        self.state.set(LAST_MOVE, last_move);
+        Ok(())
+    }
+
+    /// Where `cd -` or `popd` leads, if it undoes the last change of directory.
+    fn way_back(&self, builtin: Builtin) -> Option<&'a str> {
+        let (mark, rest) = self.state.get(LAST_MOVE)?.text.cut(0)?;
+        let (to, from) = rest.cut(0).filter(|_| !hole::within(rest))?;
+        let is_untouched = ["OLDPWD", "DIRSTACK", "PWD"].iter().all(|name| self.state.get(name).is_none());
+        let is_undone = builtin == Builtin::Cd || !mark.is_empty();
+        (is_untouched && is_undone && self.state.directories == [to]).then_some(from)
     }
 
     /// The shell resolves `..` in its own path. Any other program leaves that to the kernel.
@@ -235,7 +254,8 @@ impl<'a> Interpreter<'a, '_, '_> {
             return self.sink.secret(typed, true);
         }
         // A variable that cannot be changed keeps its value, whatever later assignments say.
-        self.state.is_unpredictable |= builtin == Builtin::Readonly || letters.contains('r');
+        let is_fixed = builtin == Builtin::Readonly || letters.contains('r');
+        self.state.is_unpredictable |= is_fixed;
         for (index, word) in call.arguments.iter().enumerate().skip(options) {
             let name = word.text.before(name_length(word.text));
             let value = match word.text.after(name.len()) {
@@ -281,6 +301,9 @@ impl<'a> Interpreter<'a, '_, '_> {
             let is_sure = builtin != Builtin::Local && !letters.contains(['p', 'a', 'A']);
             if word.text != name {
                 self.state.set(name, if is_sure { value } else { join(self.lookup(name), value) });
+            }
+            if is_fixed && self.around.shell.is_some() {
+                self.state.pin(name, Some(value));
             }
         }
         Ok(())

@@ -7,14 +7,21 @@ use crate::paths::glob::Glob;
 use crate::paths::{path, protected};
 use crate::text::Slices;
 use crate::trace::program::Shell;
-use crate::trace::{THROUGH_NEW_LINK, Traced};
+use crate::trace::{Surroundings, THROUGH_NEW_LINK, Traced};
 use crate::value::hole;
 
 const RACE: &str = "it changes a file that another part of the command may be using at the same time";
 const NEW_NAME: &str = "it may take a name that the same command makes";
 const CHECKED_OUT: &str =
     "it may match files that git has just checked out; run this step as a command of its own";
+const IN_TRAP: &str = "a trap runs later, when the path may lead elsewhere";
 const OPTION_NAME: &str = "a file that the same command makes would be taken for an option";
+
+#[derive(Clone, Copy)]
+struct Checkout<'a> {
+    directory: &'a str,
+    path: &'a str,
+}
 
 #[derive(Default)]
 pub struct Hazards<'a> {
@@ -26,14 +33,16 @@ pub struct Hazards<'a> {
     is_in_pipeline: bool,
     /// Later parts of the command run at the same time as this one.
     pub is_beside_later_code: bool,
+    /// This part runs at some later time, when any link or file may have been made.
+    pub is_in_trap: bool,
     /// The last names of the patches and archives that were read.
     unpacked: Vec<&'a str>,
     /// A file was made whose name looks like an option.
     pub has_option_name: bool,
     /// One was made whose name falls apart into several words.
     has_odd_name: bool,
-    /// A new work tree was filled with the files that git tracks.
-    has_checkout: bool,
+    /// The new work trees, which were filled with the files that git tracks.
+    checkouts: Vec<Checkout<'a>>,
     /// How many programs fetched a URL or took a download, and the last names of what they may have saved.
     pub fetches: usize,
     pub downloads: &'a [&'a str],
@@ -45,7 +54,7 @@ impl Hazards<'_> {
     /// Grows when a loop's next round could see something new.
     pub fn vagueness(&self) -> usize {
         usize::from(self.has_job)
-            + usize::from(self.has_checkout)
+            + self.checkouts.len().min(1)
             + usize::from(self.has_option_name)
             + usize::from(self.has_odd_name)
             + usize::from(self.holds_download)
@@ -125,7 +134,9 @@ impl<'a> Interpreter<'a, '_, '_> {
         hazards.uses += usize::from(file.access != Access::Name);
         match file.extent {
             Extent::Patch { .. } | Extent::Archive { .. } => hazards.unpacked.push(file.path.base_name()),
-            Extent::Checkout => hazards.has_checkout = true,
+            Extent::Checkout => hazards
+                .checkouts
+                .extend(file.directories.iter().map(|&directory| Checkout { directory, path: file.path })),
             _ => {}
         }
         cause.map_or(Ok(()), |cause| self.sink.unclear(typed, cause))
@@ -134,6 +145,8 @@ impl<'a> Interpreter<'a, '_, '_> {
     fn hazard(&self, file: &FileUse<'a>) -> Option<&'static str> {
         Some(match () {
             () if !self.files.links.is_empty() && may_follow_unnamed_link(file) => THROUGH_NEW_LINK,
+            () if self.files.hazards.is_in_trap && !self.is_clean_up(file) => IN_TRAP,
+            () if self.may_meet_checked_out_link(file) => THROUGH_NEW_LINK,
             () if file.access.writes() && self.may_take_new_name(file) => NEW_NAME,
             () if self.may_take_checkout(file) => CHECKED_OUT,
             () if file.access == Access::Argument && self.files.hazards.has_option_name => OPTION_NAME,
@@ -143,7 +156,7 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     /// Whether a glob or a finder may reach what git has just put there, or a move may take a new work tree along.
     fn may_take_checkout(&self, file: &FileUse<'a>) -> bool {
-        if !self.files.hazards.has_checkout {
+        if self.files.hazards.checkouts.is_empty() {
             let reads_all = file.access == Access::Read
                 && matches!(file.extent, Extent::Itself)
                 && file.path.base_name() == hole::text::STAR;
@@ -153,6 +166,30 @@ impl<'a> Interpreter<'a, '_, '_> {
         is_used && hole::has(file.path, hole::is_file_name)
             || matches!(file.extent, Extent::Copy { .. })
                 && self.has_made(file, file.path, |made| made.is_folder)
+    }
+
+    /// Removing what lies directly in the temporary folder goes through no link that a later step could make.
+    fn is_clean_up(&self, file: &FileUse) -> bool {
+        let is_at_top =
+            |(folder, name): (&str, &str)| [self.around.temp, "/tmp"].contains(&folder) && !name.is_empty();
+        matches!(file.access, Access::Name | Access::Argument)
+            || file.access == Access::Remove && file.path.rsplit_once('/').is_some_and(is_at_top)
+    }
+
+    /// A new work tree has the same links as the one that it was made from.
+    fn may_meet_checked_out_link(&self, file: &FileUse<'a>) -> bool {
+        let Surroundings { arena, budget, disk, .. } = *self.around;
+        let is_linked = |checkout: &Checkout<'a>, directory: &str| {
+            let disk = disk.filter(|_| file.access != Access::Name && budget.spend(4000))?;
+            let tree = path::resolve(checkout.directory, checkout.path, arena);
+            let below = path::below(path::resolve(directory, file.path, arena), tree)?;
+            let top = disk.repository(checkout.directory)?.top;
+            let twin = path::resolve(top, arena.alloc_str(&below.join("/")), arena);
+            Some(disk.resolve(path::join(twin, arena))?.components != twin)
+        };
+        self.files.hazards.checkouts.iter().any(|checkout| {
+            file.directories.iter().any(|directory| is_linked(checkout, directory) == Some(true))
+        })
     }
 
     /// Whether a finder or a glob may come to a new name that falls apart, or that is protected once it is copied.

@@ -91,9 +91,11 @@ impl<'a> Interpreter<'a, '_, '_> {
     }
 
     fn word_parts(&mut self, mut parts: &[Part<'a>], fields: &mut Fields<'a>) -> Traced {
+        let mut is_assigned = fields.is_single();
         if let [Part::Unquoted(text), rest @ ..] = parts {
             let name = name_length(text);
             let start = if name > 0 && text.byte(name) == b'=' { name + 1 } else { 0 };
+            is_assigned |= start > 0;
             let user = text.after(start).strip_prefix('~').and_then(|rest| rest.split('/').next());
             if let Some(user) = user.filter(|user| rest.is_empty() || start + 1 + user.len() < text.len()) {
                 fields.push_unquoted(text.before(start));
@@ -106,11 +108,29 @@ impl<'a> Interpreter<'a, '_, '_> {
                     _ if user.starts_with(':') || user.contains(['*', '?', '[']) => hole::text::ANY,
                     _ => hole::text::INHERITED,
                 });
-                fields.push_unquoted(text.after(start + 1 + user.len()));
+                self.path_list(text.after(start + 1 + user.len()), is_assigned, fields)?;
                 parts = rest;
             }
         }
-        parts.iter().try_for_each(|part| self.part(part, fields))
+        parts.iter().try_for_each(|part| match part {
+            Part::Unquoted(text) => self.path_list(text, is_assigned, fields),
+            _ => self.part(part, fields),
+        })
+    }
+
+    /// In an assignment, a tilde after a colon is expanded too.
+    fn path_list(&mut self, mut text: &'a str, is_assigned: bool, fields: &mut Fields<'a>) -> Traced {
+        while let Some((start, rest)) = is_assigned.then(|| text.split_once(":~")).flatten() {
+            fields.push_unquoted(text.before(start.len() + 1));
+            fields.push_quoted(if rest.starts_with(['/', ':']) {
+                self.lookup("HOME")
+            } else {
+                hole::text::ANY
+            });
+            self.sink.spend(64 + start.len())?;
+            text = rest;
+        }
+        self.part(&Part::Unquoted(text), fields)
     }
 
     fn part(&mut self, part: &Part<'a>, fields: &mut Fields<'a>) -> Traced {

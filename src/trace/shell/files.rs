@@ -125,7 +125,8 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
         let is_opened = self.files.descriptors.iter().take(open).any(|opened| opened.number == number);
         let is_standard = matches!(number, "1" | "2") || number == "0" && !file.access.writes();
-        if (is_standard || is_opened) && file.access != Access::Remove {
+        // A program may open its input anew, and then writes that file.
+        if (is_standard || is_opened && number != "0") && file.access != Access::Remove {
             Ok(())
         } else {
             self.use_ordinary(file, typed)

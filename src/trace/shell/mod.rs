@@ -169,6 +169,13 @@ impl<'a, 'r> Shell<'a, 'r> for Interpreter<'a, 'r, '_> {
         self.change_directory(target, typed, false)
     }
 
+    fn may_enter(&mut self, directory: &'a str) {
+        if !self.state.directories.contains(&directory) {
+            let all = [self.state.directories, &[directory]].concat();
+            self.state.enter(self.around.arena.alloc_slice_copy(&all), false);
+        }
+    }
+
     fn run(&mut self, command: Inner<'a>) -> Traced {
         self.inner_command(command)
     }

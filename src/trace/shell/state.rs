@@ -15,7 +15,9 @@ pub const ALL_PARAMETERS: &str = "@";
 pub const TRACING: &str = "SHELLOPTS";
 /// The variable that is set once `globstar` or `nullglob` may be on.
 pub const GLOB_OPTIONS: &str = "BASHOPTS";
-/// A variable named `=NAME` says that a trap relies on `NAME`, and one named `=NAME=VALUE` on which value.
+/// The variable that holds the builtin, the end and the start of the last change of directory.
+pub const LAST_MOVE: &str = "/";
+/// A variable named `=NAME` says that `NAME` is read-only or that a trap relies on it, and one named `=NAME=VALUE` on which value.
 const PIN: &str = "=";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -53,7 +55,7 @@ pub struct State<'a> {
     pub cwd_unknown: bool,
     /// The variables that are known although the shell is unpredictable, since they cannot change unnoticed.
     pub pinned: &'a [&'a str],
-    /// A variable that a trap relies on has got another value.
+    /// A pinned variable has got another value.
     pub has_broken_pin: bool,
     has_pins: bool,
     variables: FxHashMap<&'a str, Value<'a>>,

@@ -1,7 +1,8 @@
 //! Traps, whose commands run at some later time.
 
 use super::Interpreter;
-use super::state::GLOB_OPTIONS;
+use super::state::{GLOB_OPTIONS, TRACING};
+use crate::paths::credentials;
 use crate::shell::name_length;
 use crate::text::Slices;
 use crate::trace::Traced;
@@ -14,6 +15,9 @@ impl<'a> Interpreter<'a, '_, '_> {
         for rest in text.split('$').skip(1).map(|rest| rest.trim_start_matches('{')) {
             let name = rest.before(name_length(rest));
             self.sink.spend(256 + 16 * pinned.len())?;
+            if credentials::is_variable(name) {
+                self.state.pin(TRACING, None);
+            }
             let is_temporary =
                 |text: &str| text.starts_with(self.around.temp) && !hole::has(text, hole::is_unbounded);
             let Some(value) = self.state.get(name).filter(|value| is_temporary(value.text)) else { continue };
@@ -29,7 +33,9 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
         let (start, was_unpredictable) = (self.state.now(), self.state.is_unpredictable);
         let outer = std::mem::replace(&mut self.state.pinned, pinned.into_bump_slice());
+        let was_in_trap = std::mem::replace(&mut self.files.hazards.is_in_trap, true);
         self.later(trace)?;
+        self.files.hazards.is_in_trap = was_in_trap;
         self.state.pinned = outer;
         // One that changes nothing in the shell leaves all as it is known.
         self.state.is_unpredictable = was_unpredictable || self.state.now() > start;
@@ -38,7 +44,10 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     pub(super) fn leave_traps(&mut self) -> Traced {
         if self.state.has_broken_pin {
-            self.sink.hidden(self.around.subject, "it changes a variable that a trap relies on")?;
+            self.sink.hidden(
+                self.around.subject,
+                "it changes a variable that is read-only, or that a trap relies on",
+            )?;
         }
         Ok(())
     }

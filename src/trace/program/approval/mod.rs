@@ -192,6 +192,7 @@ impl<'a> Assessment<'a, '_> {
                 self.refuse("", INLINE)
             }
             Role::Project => self.project_file(call, one),
+            Role::Mention if call.row.risk == Risk::RunsProject => self.handed_on(text),
             Role::ProgramFile if !self.site.is_in_project(text) => self.refuse(text, OUTSIDE),
             Role::ProgramFile => self.script(text),
             Role::Module if row_of(text).is_unknown() => self.task(text.rsplit('.').next().unwrap_or(text)),

@@ -78,6 +78,15 @@ impl<'a> Assessment<'a, '_> {
         }
     }
 
+    /// A test runner behind a script runs the code that it is given.
+    pub(super) fn handed_on(&mut self, word: &'a str) {
+        let path = word.cut(b'=').map_or(word, |(_, value)| value);
+        let may_leave = path.starts_with('/') || path.holds("../");
+        if may_leave && tasks::may_be_loaded(path.base_name()) && !self.site.is_in_project(path) {
+            self.refuse(path, OUTSIDE);
+        }
+    }
+
     /// A file or a folder whose code runs.
     pub(super) fn project_file(&mut self, call: &Call, one: &Use<'a>) {
         let (text, is_value) = (one.value.text, !one.is_operand());
