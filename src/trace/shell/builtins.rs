@@ -60,7 +60,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         let arguments = call.arguments;
         let typed = self.around.typed_across(layers.get(layer).map_or(&[], |layer| layer.words));
         let is_harmless_setting =
-            |word: &Argument| "-s -u -q -p nullglob nocasematch globstar".lists(word.text);
+            |word: &Argument| "-s -u -q -p nullglob extglob nocasematch globstar".lists(word.text);
         let defines = |word: &Argument| word.is_computed || word.text.contains('=');
         let sets_variable = || {
             let mut operands = call.operands();
@@ -79,7 +79,7 @@ impl<'a> Interpreter<'a, '_, '_> {
             Builtin::Shopt if !arguments.iter().all(is_harmless_setting) => {
                 self.sink.hidden(typed, CHANGES_READING)?
             }
-            Builtin::Shopt if arguments.iter().any(|word| "globstar nullglob".lists(word.text)) => {
+            Builtin::Shopt if arguments.iter().any(|word| "globstar nullglob extglob".lists(word.text)) => {
                 self.state.set(GLOB_OPTIONS, "")
             }
             Builtin::Alias if arguments.iter().any(defines) => {

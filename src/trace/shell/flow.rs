@@ -1,6 +1,7 @@
 //! Lists, pipelines and compound commands: what runs, in which shell, and whether it surely does.
 
 use super::Interpreter;
+use super::state::GLOB_OPTIONS;
 use super::state::{ALL_PARAMETERS, Moment};
 use crate::action::{Approval, Effect, Layer, Run};
 use crate::limits::LOOP_NAMES;
@@ -99,6 +100,12 @@ impl<'a> Interpreter<'a, '_, '_> {
             self.frame.wrappers = wrappers.into_bump_slice();
         }
         let commands = pipeline.commands;
+        if let Some(first) =
+            commands.first().filter(|first| pipeline.is_negated && first.typed.starts_with('('))
+            && self.state.get(GLOB_OPTIONS).is_some()
+        {
+            self.sink.hidden(first.typed, "with `extglob`, `!(` starts a glob")?;
+        }
         self.side_by_side(commands.len(), |shell, at| match commands.get(at..) {
             Some([only]) if at == 0 => shell.command(only),
             Some([last]) => shell.in_subshell(|shell| shell.command(last)),

@@ -13,7 +13,7 @@ const MOST_DIRECTORIES: usize = 8;
 pub const ALL_PARAMETERS: &str = "@";
 /// The variable that is set once the shell may print each command.
 pub const TRACING: &str = "SHELLOPTS";
-/// The variable that is set once `globstar` or `nullglob` may be on.
+/// The variable that is set once `globstar`, `nullglob` or `extglob` may be on.
 pub const GLOB_OPTIONS: &str = "BASHOPTS";
 /// The variable that holds the builtin, the end and the start of the last change of directory.
 pub const LAST_MOVE: &str = "/";
