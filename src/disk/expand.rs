@@ -34,6 +34,11 @@ impl<'a> Probe<'a> {
                     continue;
                 }
                 let takes_dot_files = { pattern }.next() == Some(Some('.'));
+                // Dash, and bash before 5.2, let `.*` match the folder itself and the one above.
+                [".", ".."]
+                    .into_iter()
+                    .filter(|name| takes_dot_files && pattern.may_cover(name))
+                    .for_each(&mut add);
                 // A `..` may follow a folder that the command has yet to make.
                 let folder = path::absolute(directory, start, self.arena);
                 let real = folder.holds("..").then(|| self.resolve(folder)).flatten();

@@ -46,10 +46,10 @@ impl<'a> Inspector<'a> {
             Extent::Copy { is_recursive, .. } => is_recursive,
             _ => false,
         };
-        let follows_last = one.file.is_folder || !matches!(access, Access::Name | Access::Remove);
-        is_linked |= follows_last
-            && (self.meets_moved_link(&reached, goes_below)
-                || one.file.finder.is_some() && self.meets_moved_link(&[], true));
+        let follows_last =
+            one.file.is_folder || text.ends_with('/') || !matches!(access, Access::Name | Access::Remove);
+        is_linked |= follows_last && self.meets_moved_link(&reached, goes_below)
+            || one.file.finder.is_some() && access != Access::Name && self.meets_moved_link(&[], true);
         if is_linked { verdict.or_stricter(self.through_new_link(one)) } else { verdict }
     }
 

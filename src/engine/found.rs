@@ -106,6 +106,10 @@ impl<'a> Inspector<'a> {
             let file = FileUse { finder: Some(finder), changes: Changes::None, ..filled.file };
             self.name(Use { file, ..filled }, filled.file.path)
         };
+        let is_nested = |entry: &Reached| {
+            let marker = || self.around.arena.alloc_str(&[entry.printed, "/.git"].concat());
+            top.is_some() && !entry.below.is_empty() && disk.kind(marker()) != FileKind::Missing
+        };
         let judge = |entry: &Reached| {
             let is_plain = entry.kind == FileKind::File
                 && !entry.printed.bytes().any(|byte| b" \t\n*?['\"\\".contains(&byte));
@@ -128,8 +132,11 @@ impl<'a> Inspector<'a> {
                 {
                     return Verdict::NOTHING_FOUND;
                 }
-                // Only `find` prints folders.
-                _ if entry.kind == FileKind::Directory && finder.search.exclusion.is_some() => {
+                // Only `find` prints folders, and git those that are repositories of their own.
+                _ if entry.kind == FileKind::Directory
+                    && finder.search.exclusion.is_some()
+                    && !is_nested(entry) =>
+                {
                     return Verdict::NOTHING_FOUND;
                 }
                 Printed::BelowRoot if !entry.below.is_empty() => entry.printed.base_name(),

@@ -43,7 +43,7 @@ const NAMES: &[&str] = &[
     "[a-c].*",
     "*[[:digit:]]*",
     "[[:upper:]]*",
-    ".*",
+    ".??*",
     "src",
     "gen",
     "build",
@@ -665,4 +665,16 @@ fn git_removes_a_submodule_with_all_in_it() {
     let outcomes = ["git rm -f libs/sub", "git rm -rf libs", "git rm -rf src"]
         .map(|command| project.decide(valves.clone(), command, false).outcome);
     assert_eq!(outcomes, [Outcome::Deny, Outcome::Deny, Outcome::Allow]);
+}
+
+#[test]
+fn git_lists_an_untracked_repository_as_one_folder() {
+    let project = Project::new("nested");
+    project.write("nested/.env", "text of a key\n");
+    project.run("git init -q nested");
+    let command = "git ls-files -o | xargs -I{} grep -rh text {}";
+    assert!(project.run(command).contains("key"));
+    let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), command, true);
+    let output = project.run(&decision.rewrite.expect(&decision.reason).command.unwrap());
+    assert!(output.contains("text") && !output.contains("key"), "{output}");
 }

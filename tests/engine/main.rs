@@ -25,4 +25,5 @@ mod sessions;
 mod suggest;
 mod support;
 mod table;
+mod terminal;
 mod work;

@@ -35,6 +35,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         self.works_in()?;
         self.clones()?;
         self.copies()?;
+        if self.call.has(Role::Remove) {
+            self.displaces();
+        }
         self.embedded_code()
     }
 

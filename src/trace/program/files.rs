@@ -308,6 +308,21 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         self.shell.file(FileUse { path, extent, splits: word.splits, ..file }, typed)
     }
 
+    /// Notes each folder that the program moves, and each link that it removes.
+    pub(super) fn displaces(&mut self) {
+        let is_link = |path: &'a str, directory: &str| {
+            let whole = path::absolute(directory, path, self.around.arena);
+            self.around.disk.is_some_and(|disk| disk.kind(whole) == FileKind::Link)
+        };
+        let (moves, directories) = (self.call.has(Role::Destination), self.shell.site().directories);
+        for path in self.call.with_role(Role::Remove).map(|one| one.value.text) {
+            let is_link = directories.iter().any(|directory| is_link(path, directory));
+            if moves || is_link {
+                self.shell.moves_away(path, is_link);
+            }
+        }
+    }
+
     /// Whether a destination that seems to be a folder may be missing, and so become the source's new name.
     fn may_be_missing(&self, to: &'a str) -> bool {
         let (name, arena) = (to.trim_end_matches('/'), self.around.arena);

@@ -29,7 +29,7 @@ pub use output::one_of;
 use super::{Sink, Surroundings, Traced};
 use crate::action::{Approval, Effect, FileUse, Finder, Layer, Run};
 use crate::paths::{Layout, path};
-use crate::programs::{Builtin, Call, Language, Tier, Use};
+use crate::programs::{Builtin, Call, Language, Role, Tier, Use};
 use crate::value::hole::Found;
 use crate::value::{Argument, hole};
 
@@ -117,6 +117,8 @@ pub trait Shell<'a, 'r> {
     fn link(&mut self, name: &'a str, target: &'a str, typed: &'a str) -> Traced;
     /// Changes the program's own directory.
     fn enter(&mut self, target: &Argument<'a>, typed: &'a str) -> Traced;
+    /// Notes that a folder is moved or a link is removed, so that a shell in there is no longer where it was.
+    fn moves_away(&mut self, path: &'a str, is_link: bool);
     /// Adds a directory that the program may run in instead.
     fn may_enter(&mut self, directory: &'a str);
     fn run(&mut self, command: Inner<'a>) -> Traced;
@@ -146,7 +148,17 @@ impl<'a> Script<'a> {
     }
 }
 
-impl Site<'_> {
+impl<'a> Site<'a> {
+    /// The site of a subcommand, after options such as `git -C`.
+    fn entered(mut self, call: &Call<'a>) -> Self {
+        let arena = self.around.arena;
+        for one in call.with_role(Role::Directory).take_while(|_| self.around.budget.spend(256)) {
+            let enter = |from: &&str| path::absolute(from, one.value.text, arena);
+            self.directories = arena.alloc_slice_fill_iter(self.directories.iter().map(enter));
+        }
+        self
+    }
+
     /// Whether a path surely lies where `is_inside` says, from whichever directory it starts.
     fn holds(&self, text: &str, is_inside: impl Fn(&[&str]) -> bool) -> bool {
         let is_inside_finder =

@@ -71,6 +71,7 @@ pub(super) fn takes_unnamed_files<'a>(call: &Call, one: &Use<'a>, site: &Site<'a
     // A route such as `[id].tsx` is one file, though git takes it for a wildcard too.
     let is_route = !one.value.typed.contains(['*', '?']) && one.value.typed.has(b'[');
     path.ends_with('/')
+        || one.value.text.holds("icase")
         || !is_route && path.contains(['*', '?', hole::STAR, hole::QUESTION])
         || site.directories.iter().any(is_folder)
 }
@@ -135,7 +136,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         // One folder of a revision is compared with the whole working tree.
         has_revision |= shown_files == 1 && call.row.walk == Walk::GitIndex;
         let shows_file = shown_files > 0;
-        let is_whole = !has_sure_pathspec && (has_revision || !shows_file);
+        let drops_pathspecs = call.has(Role::Unfiltered) && call.has(Role::Follows);
+        let is_whole = drops_pathspecs || !has_sure_pathspec && (has_revision || !shows_file);
         if is_whole {
             roots.extend(directories.iter().map(|directory| self.top_of(directory)));
         }

@@ -1,11 +1,11 @@
 //! The builtins that change the shell itself.
 
-use super::state::{ALL_PARAMETERS, GLOB_OPTIONS, LAST_MOVE, TRACING};
-use super::{CHANGES_READING, EVALUATES, Interpreter};
+use super::state::{ALL_PARAMETERS, GLOB_OPTIONS, LAST_MOVE, NO_UNSET, TRACING};
+use super::{BASH_ONLY, CHANGES_READING, EVALUATES, Interpreter};
 use crate::action::{Access, Approval, Changes, FileUse, Layer, Run};
 use crate::paths::path;
 use crate::programs::{Builtin, Call, Tier};
-use crate::shell::{is_name, name_length};
+use crate::shell::{Dialect, is_name, name_length};
 use crate::text::Slices;
 use crate::trace::Traced;
 use crate::trace::program::Shell;
@@ -66,6 +66,13 @@ impl<'a> Interpreter<'a, '_, '_> {
             let mut operands = call.operands();
             operands.next().is_some_and(|format| may_assign(format.value.text)) && operands.next().is_some()
         };
+        let is_bash_only = matches!(
+            builtin,
+            Builtin::Pushd | Builtin::Popd | Builtin::Declare | Builtin::Let | Builtin::Shopt
+        );
+        if is_bash_only && self.frame.dialect == Dialect::Portable {
+            self.sink.hidden(typed, BASH_ONLY)?;
+        }
         match builtin {
             Builtin::Test => self.test(arguments, typed)?,
             Builtin::Cd | Builtin::Pushd | Builtin::Popd => self.cd(builtin, arguments, typed)?,
@@ -114,11 +121,13 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     fn set(&mut self, arguments: &[Argument<'a>], typed: &'a str) -> Traced {
         let (settings, rest) = arguments.split_at(harmless_settings(arguments));
-        if settings
-            .iter()
-            .any(|word| word.text.starts_with('-') && word.text.has(b'x') || word.text == "xtrace")
-        {
-            self.state.set(TRACING, "");
+        for (letter, name, variable) in [(b'x', "xtrace", TRACING), (b'u', "nounset", NO_UNSET)] {
+            if settings
+                .iter()
+                .any(|word| word.text.starts_with('-') && word.text.has(letter) || word.text == name)
+            {
+                self.state.set(variable, "");
+            }
         }
         match rest {
             _ if arguments.iter().all(|word| word.is_optional) => {
@@ -228,6 +237,13 @@ impl<'a> Interpreter<'a, '_, '_> {
             || target.is_computed
             || target.text.holds("/..")
             || !directories.iter().all(exists);
+        // A folder that is entered by its path is the one that has this path now.
+        if !self.files.hazards.moved.is_empty() && !self.has_lost_its_way(self.state.directories) {
+            let is_entered = |folder: &[&str]| {
+                directories.iter().any(|own| path::below(path::resolve("", own, arena), folder).is_some())
+            };
+            self.files.hazards.moved.retain(|folder| !is_entered(folder));
+        }
         self.state.enter(directories.into_bump_slice(), may_fail);
         Ok(())
     }

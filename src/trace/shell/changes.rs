@@ -1,6 +1,7 @@
 //! Changes by one part of a command that make another part mean something else than the disk suggests.
 
 use super::Interpreter;
+use super::copies::Made;
 use crate::action::{Access, Changes, Extent, FileUse};
 use crate::disk::is_ignore_file;
 use crate::paths::glob::Glob;
@@ -14,6 +15,8 @@ const RACE: &str = "it changes a file that another part of the command may be us
 const NEW_NAME: &str = "it may take a name that the same command makes";
 const CHECKED_OUT: &str =
     "it may match files that git has just checked out; run this step as a command of its own";
+const MOVED: &str = "the working directory was moved; enter it again by its new path";
+const REMOVED_LINK: &str = "it may go through a link that the same command removes";
 const IN_TRAP: &str = "a trap runs later, when the path may lead elsewhere";
 const OPTION_NAME: &str = "a file that the same command makes would be taken for an option";
 
@@ -35,6 +38,10 @@ pub struct Hazards<'a> {
     pub is_beside_later_code: bool,
     /// This part runs at some later time, when any link or file may have been made.
     pub is_in_trap: bool,
+    /// The folders that were moved, and the links that were removed.
+    pub moved: Vec<&'a [&'a str]>,
+    /// The last names of those links.
+    pub removed_links: Vec<&'a str>,
     /// The last names of the patches and archives that were read.
     unpacked: Vec<&'a str>,
     /// A file was made whose name looks like an option.
@@ -58,6 +65,7 @@ impl Hazards<'_> {
             + usize::from(self.has_option_name)
             + usize::from(self.has_odd_name)
             + usize::from(self.holds_download)
+            + self.moved.len().min(1)
             + self.downloads.len().min(1)
     }
 
@@ -146,6 +154,8 @@ impl<'a> Interpreter<'a, '_, '_> {
         Some(match () {
             () if !self.files.links.is_empty() && may_follow_unnamed_link(file) => THROUGH_NEW_LINK,
             () if self.files.hazards.is_in_trap && !self.is_clean_up(file) => IN_TRAP,
+            () if !file.path.starts_with('/') && self.has_lost_its_way(file.directories) => MOVED,
+            () if self.climbs_from_removed_link(file) => REMOVED_LINK,
             () if self.may_meet_checked_out_link(file) => THROUGH_NEW_LINK,
             () if file.access.writes() && self.may_take_new_name(file) => NEW_NAME,
             () if self.may_take_checkout(file) => CHECKED_OUT,
@@ -166,6 +176,31 @@ impl<'a> Interpreter<'a, '_, '_> {
         is_used && hole::has(file.path, hole::is_file_name)
             || matches!(file.extent, Extent::Copy { .. })
                 && self.has_made(file, file.path, |made| made.is_folder)
+    }
+
+    /// Whether the command has moved one of these directories, or a folder above it.
+    pub(super) fn has_lost_its_way(&self, directories: &[&str]) -> bool {
+        let moved = &self.files.hazards.moved;
+        self.around.budget.spend(16 * moved.len() * directories.len());
+        let is_moved = |directory: &&str| {
+            let directory = path::resolve("", directory, self.around.arena);
+            let holds_it =
+                |folder: &&[&str]| folder.len() <= directory.len() && path::overlaps(folder, directory);
+            moved.iter().filter(|folder| !folder.iter().any(|name| path::is_unbounded(name))).any(holds_it)
+        };
+        !moved.is_empty() && directories.iter().any(is_moved)
+    }
+
+    /// The disk still shows such a link, and so takes a `..` after it to the wrong folder.
+    fn climbs_from_removed_link(&self, file: &FileUse) -> bool {
+        let links = &self.files.hazards.removed_links;
+        let has_link = |path: &&str| {
+            !self.around.budget.spend(links.len() * path.len())
+                || path::components(path).any(|name| links.contains(&name))
+        };
+        !links.is_empty()
+            && file.path.holds("..")
+            && file.directories.iter().chain([&file.path]).any(has_link)
     }
 
     /// Removing what lies directly in the temporary folder goes through no link that a later step could make.
@@ -195,9 +230,11 @@ impl<'a> Interpreter<'a, '_, '_> {
     /// Whether a finder or a glob may come to a new name that falls apart, or that is protected once it is copied.
     fn may_take_new_name(&self, file: &FileUse) -> bool {
         let is_protected = |name: &&str| !self.around.budget.spend(256) || protected::is_name(name);
+        let is_copy = |made: &Made| !self.around.budget.spend(4) || made.origin.is_some();
         let is_copied = file.finder.is_some() && matches!(file.extent, Extent::Copy { .. });
         self.files.hazards.has_odd_name && (file.finder.is_some() || file.splits)
-            || is_copied && self.files.written.iter().any(is_protected)
+            || is_copied
+                && (self.files.written.iter().any(is_protected) || self.files.made.iter().any(is_copy))
     }
 
     /// Notes the last name of something that was written or removed.

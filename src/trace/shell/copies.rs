@@ -18,6 +18,8 @@ pub struct Made<'a> {
     pub is_folder: bool,
     /// It may hold files that are not noted.
     pub is_filled: bool,
+    /// The folder on the disk that those files come from, if that is known.
+    pub origin: Option<&'a str>,
 }
 
 impl<'a> Interpreter<'a, '_, '_> {
@@ -38,12 +40,27 @@ impl<'a> Interpreter<'a, '_, '_> {
                     (self.destinations(file, directory, name), is_recursive || hole::within(name))
                 }
             };
+            let origin = Some(path::absolute(directory, file.path, self.around.arena)).filter(|source| {
+                matches!(file.extent, Extent::Copy { is_recursive: true, .. })
+                    && self.around.disk.is_some_and(|disk| disk.is_folder(source))
+            });
             for text in paths.into_iter().flatten() {
-                let path = path::absolute(directory, text, self.around.arena);
-                let real = self.around.arena.alloc(OnceCell::new());
-                self.files.made.push(Made { path, real, is_folder: file.is_folder, is_filled });
+                self.add_made(directory, text, file.is_folder, is_filled, origin);
             }
         }
+    }
+
+    fn add_made(
+        &mut self,
+        directory: &str,
+        text: &'a str,
+        is_folder: bool,
+        is_filled: bool,
+        origin: Option<&'a str>,
+    ) {
+        let path = path::absolute(directory, text, self.around.arena);
+        let real = self.around.arena.alloc(OnceCell::new());
+        self.files.made.push(Made { path, real, is_folder, is_filled, origin });
     }
 
     /// Where a copy may put a source of this name: in the destination, or in its place.
@@ -141,9 +158,39 @@ impl<'a> Interpreter<'a, '_, '_> {
                     let copy =
                         FileUse { path, directories, extent, is_folder, glob: None, splits: false, ..*file };
                     self.use_file(copy, typed)?;
+                    if let Some(origin) = made.origin {
+                        let inside = source.get(place.len()..).unwrap_or_default();
+                        self.copy_origin(origin, inside, copy, file, typed)?;
+                    }
                 }
             }
         }
         Ok(())
+    }
+
+    /// A copy of a copy takes the files of the first source. `inside` leads from there to the source of `second`.
+    fn copy_origin(
+        &mut self,
+        origin: &'a str,
+        inside: &[&'a str],
+        written: FileUse<'a>,
+        second: &FileUse<'a>,
+        typed: &'a str,
+    ) -> Traced {
+        let Extent::Copy { filter, .. } = second.extent else { return Ok(()) };
+        let source = self.around.joined([origin].into_iter().chain(inside.iter().copied()), "/");
+        let is_folder = self.around.disk.is_some_and(|disk| disk.is_folder(source));
+        let (path, extent) = if is_folder {
+            let to = written.path;
+            self.add_made(written.directories.first().unwrap_or(&""), to, true, true, Some(source));
+            (
+                self.around.concat(&[source, "/."]),
+                Extent::Copy { to, is_into_folder: true, is_recursive: true, filter },
+            )
+        } else {
+            (source, second.extent)
+        };
+        let copy = FileUse { path, extent, is_folder: false, ..written };
+        self.sink.emit(Effect::File(self.around.arena.alloc(copy)), typed)
     }
 }

@@ -1,9 +1,10 @@
 //! Words to arguments: braces, tilde and substitutions.
 
-use super::Interpreter;
 use super::fields::Fields;
+use super::state::NO_UNSET;
+use super::{BASH_ONLY, Interpreter};
 use crate::paths::path;
-use crate::shell::{CommandKind, Element, Form, List, Part, Pipeline, Word, braces, name_length};
+use crate::shell::{CommandKind, Dialect, Element, Form, List, Part, Pipeline, Word, braces, name_length};
 use crate::text::Slices;
 use crate::trace::Traced;
 use crate::trace::program::{self, Shell};
@@ -15,6 +16,15 @@ fn is_never_empty(part: &Part) -> bool {
         Part::Parameter { parameter, .. } => matches!(parameter.typed, "$$" | "$?" | "$#" | "$RANDOM"),
         _ => matches!(part, Part::Arithmetic(_)),
     }
+}
+
+/// Bash leaves braces alone unless they hold a list or a range.
+fn has_list(word: &str) -> bool {
+    word.has(b',') || word.holds("..")
+}
+
+fn has_bracket(parts: &[Part]) -> bool {
+    parts.iter().any(|part| matches!(part, Part::Unquoted(text) if text.has(b'[')))
 }
 
 impl<'a> Interpreter<'a, '_, '_> {
@@ -44,7 +54,13 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     fn fields_of(&mut self, parts: &[Part<'a>], typed: &'a str, fields: &mut Fields<'a>) -> Traced {
         fields.typed = typed;
-        if !braces::are_present(parts) {
+        let has_braces = braces::are_present(parts);
+        if self.frame.dialect == Dialect::Portable
+            && (has_braces && has_list(typed) || typed.holds("[^") && has_bracket(parts))
+        {
+            self.sink.hidden(typed, BASH_ONLY)?;
+        }
+        if !has_braces {
             let earlier = fields.done.len();
             self.word_parts(parts, fields)?;
             fields.end_field();
@@ -141,6 +157,10 @@ impl<'a> Interpreter<'a, '_, '_> {
             }
             Part::Quoted(text) => (text, true, false),
             Part::Parameter { parameter, is_quoted } => {
+                // A lasting shell survives an unset variable, and only drops the line.
+                if self.around.shell.is_some() && self.state.get(NO_UNSET).is_some() {
+                    self.state.may_skip_rest_of_line();
+                }
                 let is_many = parameter.typed.contains('@') || parameter.is_indirect;
                 (self.nested(|shell| shell.parameter(parameter))?, is_quoted, is_many)
             }

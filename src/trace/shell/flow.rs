@@ -1,8 +1,7 @@
 //! Lists, pipelines and compound commands: what runs, in which shell, and whether it surely does.
 
 use super::Interpreter;
-use super::state::GLOB_OPTIONS;
-use super::state::{ALL_PARAMETERS, Moment};
+use super::state::{ALL_PARAMETERS, GLOB_OPTIONS, Moment};
 use crate::action::{Approval, Effect, Layer, Run};
 use crate::limits::LOOP_NAMES;
 use crate::paths::glob::{self, Glob};

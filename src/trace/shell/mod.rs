@@ -24,8 +24,10 @@ use super::{Sink, Surroundings, Traced};
 use crate::action::{Access, Extent, FileUse, Finder, Layer};
 use crate::limits::{NESTING, TOO_DEEP};
 use crate::paths::credentials;
+use crate::paths::path;
 use crate::request::ShellState;
 use crate::shell::Dialect;
+use crate::text::Slices;
 use crate::value::{Argument, hole};
 use files::Files;
 use state::State;
@@ -62,6 +64,8 @@ struct Interpreter<'a, 'r, 's> {
     partial_readers: usize,
 }
 
+const BASH_ONLY: &str = "`sh` may do something else with it than bash does";
+
 /// Follows the request's subject as a script. `after` gets the state that a lasting shell is left in.
 pub fn interpret(sink: &mut Sink, after: &mut Option<ShellState>) -> Traced {
     let around = sink.around;
@@ -81,7 +85,11 @@ pub fn interpret(sink: &mut Sink, after: &mut Option<ShellState>) -> Traced {
         .read_and_run(around.subject)
         .and_then(|()| shell.leave_exports())
         .and_then(|()| shell.leave_traps());
-    *after = around.shell.map(|_| shell.state.remembered(traced.is_ok()));
+    *after = around.shell.map(|_| {
+        // An error may have made it skip the rest of the last line.
+        shell.state.may_skip_from.inspect(|&from| shell.state.join(from, from));
+        shell.state.remembered(traced.is_ok() && !shell.has_lost_its_way(shell.state.directories))
+    });
     traced
 }
 
@@ -167,6 +175,12 @@ impl<'a, 'r> Shell<'a, 'r> for Interpreter<'a, 'r, '_> {
 
     fn enter(&mut self, target: &Argument<'a>, typed: &'a str) -> Traced {
         self.change_directory(target, typed, false)
+    }
+
+    fn moves_away(&mut self, path: &'a str, is_link: bool) {
+        self.files.hazards.removed_links.extend(is_link.then(|| path.base_name()));
+        let moved = self.state.directories.iter().map(|from| path::resolve(from, path, self.around.arena));
+        self.files.hazards.moved.extend(moved);
     }
 
     fn may_enter(&mut self, directory: &'a str) {

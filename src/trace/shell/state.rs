@@ -15,6 +15,8 @@ pub const ALL_PARAMETERS: &str = "@";
 pub const TRACING: &str = "SHELLOPTS";
 /// The variable that is set once `globstar`, `nullglob` or `extglob` may be on.
 pub const GLOB_OPTIONS: &str = "BASHOPTS";
+/// The variable that is set once an unset one may be an error.
+pub const NO_UNSET: &str = "-u";
 /// The variable that holds the builtin, the end and the start of the last change of directory.
 pub const LAST_MOVE: &str = "/";
 /// A variable named `=NAME` says that `NAME` is read-only or that a trap relies on it, and one named `=NAME=VALUE` on which value.

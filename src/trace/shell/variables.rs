@@ -57,6 +57,10 @@ impl<'a> Interpreter<'a, '_, '_> {
     ) -> Traced {
         self.sink.spend(256 + 8 * self.exports.0.len())?;
         let influence = influence(name, value);
+        // The variable may be read-only.
+        if self.state.is_unpredictable && self.state.get(name).is_some() {
+            self.state.may_skip_rest_of_line();
+        }
         if influence == Influence::Evaluated || steers_shell(name, influence) {
             self.state.may_skip_rest_of_line();
             let layers = self.around.arena.alloc([self.variable_layer(name, value, typed)]);

@@ -21,13 +21,13 @@ const OUTSIDE: &str = "is outside the project";
 const DOWNLOADED: &str = "is downloaded by the same command";
 const INLINE: &str = "runs inline code; put it in a file of the project and run that";
 
-struct Assessment<'a, 's> {
+struct Assessment<'a> {
     approval: Approval<'a>,
-    site: &'s Site<'a>,
+    site: Site<'a>,
 }
 
 pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>) -> Approval<'a> {
-    let mut assessment = Assessment { approval: Approval::of(Tier::Free), site };
+    let mut assessment = Assessment { approval: Approval::of(Tier::Free), site: *site };
     let (name, is_known) = (layer.name(), layer.calls.first().is_some_and(|call| !call.row.is_unknown()));
     let is_path = system_name(name).has(b'/');
     let mut is_own_code = !is_known && (layer.is_installed || is_path && site.is_in_project(name));
@@ -51,8 +51,10 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>) -> Approval<'a> {
         } else {
             assessment.call(call);
         }
+        assessment.site = assessment.site.entered(call);
         is_own_code = call.rest().is_some_and(|rest| matches!(rest.role, Role::Module | Role::ProgramFile));
     }
+    assessment.site = *site;
     // A build, a test or a commit somewhere else is not this project's work.
     let is_project_work =
         !layer.row().is_fully_known() || layer.calls.iter().any(|call| call.has(Role::Coding));
@@ -107,7 +109,7 @@ fn works_in_project(layer: &Layer, site: &Site) -> bool {
     directories.all(stays) && (is_moved || site.is_in_project("."))
 }
 
-impl<'a> Assessment<'a, '_> {
+impl<'a> Assessment<'a> {
     fn raise(&mut self, tier: Tier) {
         self.approval.tier = self.approval.tier.max(tier);
     }
@@ -124,7 +126,7 @@ impl<'a> Assessment<'a, '_> {
             && !layer.calls.iter().any(|call| call.has(Role::Url) || call.row.in_repository);
         self.site.around.budget.spend(512 * self.site.downloads.len());
         let loaded = self.site.downloads.iter().find(|name| may_run_code && tasks::may_be_loaded(name));
-        if !works_in_project(layer, self.site) {
+        if !works_in_project(layer, &self.site) {
             self.refuse(layer.name(), "would run outside the project");
         } else if let Some(folder) = layer.calls.last().and_then(|call| self.outward_directory(call)) {
             self.refuse(folder, OUTWARD);
@@ -196,17 +198,17 @@ impl<'a> Assessment<'a, '_> {
             Role::ProgramFile if !self.site.is_in_project(text) => self.refuse(text, OUTSIDE),
             Role::ProgramFile => self.script(text),
             Role::Module if row_of(text).is_unknown() => self.task(text.rsplit('.').next().unwrap_or(text)),
-            Role::Pathspec if takes_whole_tree(text, self.site) => {
+            Role::Pathspec if takes_whole_tree(text, &self.site) => {
                 self.refuse(text, "takes in the whole working tree")
             }
             Role::Pathspec if self.site.holds_listed_names(text) => {
                 self.refuse(one.value.typed, "may take in the whole working tree; name the files")
             }
-            Role::Pathspec if call.row.discards && takes_unnamed_files(call, one, self.site) => self.refuse(
+            Role::Pathspec if call.row.discards && takes_unnamed_files(call, one, &self.site) => self.refuse(
                 one.value.typed,
                 "stands for many files, whose changes would be lost; name each file",
             ),
-            Role::Package if !is_available(call, text, self.site) => {
+            Role::Package if !is_available(call, text, &self.site) => {
                 self.refuse(text, "is not known to be installed in the project")
             }
             Role::Subcommand if is_script_name(call, text) && !self.site.is_in_project(text) => {

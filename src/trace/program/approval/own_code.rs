@@ -10,7 +10,7 @@ use crate::trace::program::environment::is_harmful_command;
 use crate::trace::program::packages::is_unlisted_tool;
 use crate::value::hole;
 
-impl<'a> Assessment<'a, '_> {
+impl<'a> Assessment<'a> {
     pub(super) fn task(&mut self, name: &'a str) {
         match name {
             _ if hole::has(name, hole::is_unbounded) => self.refuse(name, COMPUTED),
@@ -72,7 +72,7 @@ impl<'a> Assessment<'a, '_> {
         let rest = words.splitn(2, |word| word.text == "--").nth(1).unwrap_or_default();
         let rest = self.site.around.joined(rest.iter().map(|word| word.text), " ");
         for text in words.iter().map(|word| word.text).chain([rest]) {
-            if text.holds("://") || text == "--eval" || is_harmful_command(text, self.site) {
+            if text.holds("://") || text == "--eval" || is_harmful_command(text, &self.site) {
                 self.refuse(text, "is given to a tool that the engine does not know");
             }
         }
