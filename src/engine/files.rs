@@ -199,7 +199,9 @@ impl<'a> Inspector<'a> {
                 .unwrap_or(Verdict::NOTHING_FOUND),
             () => Verdict::NOTHING_FOUND,
         };
-        let each = || strictest(matches.iter().map(|found| self.matched(one, found, disk)));
+        // No program removes `.` or `..`.
+        let is_used = |found: &&&str| access != Access::Remove || !matches!(found.base_name(), "." | "..");
+        let each = || strictest(matches.iter().filter(is_used).map(|found| self.matched(one, found, disk)));
         let verdict = self.on_walk_budget(each);
         // In `$d/new`, a loop has matched the folder before the rest was added.
         let may_be_new = access == Access::Write

@@ -20,6 +20,10 @@ const TOOLCHAINS: &str = "/.cargo/bin /.local/bin /go/bin /.dotnet /.dotnet/tool
 const PROGRAM_VARIABLES: &str =
     "PYTHON PYTHON3 PYTEST PIP NODE NPM NPX PNPM YARN GO RUBY PHP JAVA MVN DOCKER";
 
+/// Variables that every task of a build is given, and whose paths none removes.
+const NO_OUTPUTS: &str = "*_HOME *ROOT *PREFIX *URL *SDK* *VERSION* *SHA *COMMIT DEBUG* TEST TESTS KDIR KERNEL*DIR \
+    NVM_DIR CUDA* CROSS_COMPILE *INCLUDE* *_CONFIG *_BIN";
+
 const OPERATORS: [char; 5] = [';', '|', '&', '`', '>'];
 
 /// What a program's row says about a variable.
@@ -171,9 +175,14 @@ pub fn variable_effects<'a: 'r, 'r>(
         {
             shell.script(Script::screened(value), typed)
         }
-        // A program's path is given to every task, and none removes it.
-        Influence::Unknown if Row::find(value.base_name()).is_none() => {
-            let (site, of_tasks, mut option) = (shell.site(), access_of_tasks(programs), "");
+        Influence::Unknown => {
+            let is_only_read = || {
+                Row::find(value.base_name()).is_some()
+                    || glob::lists(NO_OUTPUTS, name)
+                    || value == "/dev/null"
+            };
+            let of_tasks = access_of_tasks(programs).filter(|_| !is_only_read());
+            let (site, mut option) = (shell.site(), "");
             pasted_words(value, &site).try_for_each(|word| {
                 let before = std::mem::replace(&mut option, word);
                 let (option, path) = word.cut(b'=').unwrap_or((before, word));

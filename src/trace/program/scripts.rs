@@ -21,7 +21,9 @@ fn looks_guarded(path: &str) -> bool {
 impl Site<'_> {
     /// Whether a word that only may be a written path counts as one. Any other is seldom a file, or harmless.
     pub(super) fn takes_for_path(&self, text: &str) -> bool {
-        looks_guarded(text) || hole::has(text, hole::is_wordy) || self.is_on_disk(text, true)
+        looks_guarded(text)
+            || hole::has(text, |one| hole::is_unbounded(one) || hole::is_glob(one))
+            || self.is_on_disk(text, true)
     }
 
     /// Whether a relative path goes through a link, or with `or_exists`, whether there is anything at it.
@@ -86,7 +88,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let access = if is_unlisted_tool(layer) {
             // Nothing says that such a tool only reads the path.
             let is_written = looks_guarded(path.without_dot_slash()) || site.is_on_disk(path, false);
-            (is_written && path != "." || tasks::access_of_option(option).is_some()).then_some(Access::Write)
+            (is_written && path != "." && !path.starts_with(".*")
+                || tasks::access_of_option(option).is_some())
+            .then_some(Access::Write)
         } else if self.script_file().is_some() || runs_project() {
             self.access_by_words(option)
         } else {
@@ -114,7 +118,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         match text.cut(b'=') {
             // A setting, as in `-PbuildDir=out` or `output=a`, counts as an option of that name.
             Some((name, value)) if !name.starts_with('-') && matches!(one.written, "" | "-D" | "-P") => {
-                (self.around.concat(&["--", name.rsplit('.').next().unwrap_or(name)]), value)
+                let option = self.around.concat(&["--", name.rsplit('.').next().unwrap_or(name)]);
+                let is_named = tasks::access_of_option(option).is_some() || !one.is_operand();
+                (if is_named { option } else { name }, value)
             }
             _ if !one.is_operand() => (one.written, text),
             Some(pair) => pair,

@@ -150,7 +150,11 @@ impl<'a> Interpreter<'a, '_, '_> {
     fn cd(&mut self, builtin: Builtin, arguments: &[Argument<'a>], typed: &'a str) -> Traced {
         let home = Argument::new(self.lookup("HOME"), typed);
         let is_physical = arguments.first().is_some_and(|word| word.text == "-P");
-        let back = self.way_back(builtin).map(|directory| Argument::new(directory, typed));
+        // `dirs -c` may have emptied the stack, and then `popd` fails.
+        let is_computed = builtin == Builtin::Popd;
+        let back = self
+            .way_back(builtin)
+            .map(|directory| Argument { is_computed, ..Argument::new(directory, typed) });
         let target = match arguments {
             [] if builtin == Builtin::Popd => back.as_ref(),
             [word] if word.text == "-" && builtin == Builtin::Cd => back.as_ref(),

@@ -2,6 +2,7 @@
 
 use super::Interpreter;
 use super::copies::Made;
+use super::state::LINKS;
 use crate::action::{Access, Changes, Extent, FileUse};
 use crate::disk::is_ignore_file;
 use crate::paths::glob::Glob;
@@ -17,7 +18,7 @@ const CHECKED_OUT: &str =
     "it may match files that git has just checked out; run this step as a command of its own";
 const MOVED: &str = "the working directory was moved; enter it again by its new path";
 const REMOVED_LINK: &str = "it may go through a link that the same command removes";
-const IN_TRAP: &str = "a trap runs later, when the path may lead elsewhere";
+const IN_TRAP: &str = "a trap runs later, when the folder may hold other files";
 const OPTION_NAME: &str = "a file that the same command makes would be taken for an option";
 
 #[derive(Clone, Copy)]
@@ -38,6 +39,8 @@ pub struct Hazards<'a> {
     pub is_beside_later_code: bool,
     /// This part runs at some later time, when any link or file may have been made.
     pub is_in_trap: bool,
+    /// A trap has used a path that a later link could lead elsewhere.
+    pub has_trap_on_path: bool,
     /// The folders that were moved, and the links that were removed.
     pub moved: Vec<&'a [&'a str]>,
     /// The last names of those links.
@@ -85,6 +88,14 @@ fn may_follow_unnamed_link(file: &FileUse) -> bool {
     }
 }
 
+fn may_bring_link(file: &FileUse) -> bool {
+    file.access.writes()
+        && matches!(
+            file.extent,
+            Extent::Copy { is_recursive: true, .. } | Extent::Patch { .. } | Extent::Archive { .. }
+        )
+}
+
 impl<'a> Interpreter<'a, '_, '_> {
     /// For code that goes on running beside the rest of the command.
     pub(super) fn in_background<T>(&mut self, trace: impl FnOnce(&mut Self) -> Traced<T>) -> Traced<T> {
@@ -129,6 +140,7 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     pub(super) fn note_link(&mut self, name: &'a str, target: &'a str, typed: &'a str) -> Traced {
         self.files.links.push((name, target));
+        self.state.touch(LINKS);
         if self.files.hazards.is_racing() { self.sink.unclear(typed, RACE) } else { Ok(()) }
     }
 
@@ -137,6 +149,10 @@ impl<'a> Interpreter<'a, '_, '_> {
         let is_taken = file.access == Access::Read || matches!(file.extent, Extent::Copy { .. });
         let has_downloads = !self.files.hazards.downloads.is_empty();
         let takes_download = has_downloads && is_taken && self.site().is_download(file.path.base_name());
+        self.files.hazards.has_trap_on_path |= self.files.hazards.is_in_trap && !self.is_clean_up(file);
+        if may_bring_link(file) {
+            self.state.touch(LINKS);
+        }
         let (cause, hazards) = (self.hazard(file), &mut self.files.hazards);
         hazards.fetches += usize::from(takes_download);
         hazards.uses += usize::from(file.access != Access::Name);
@@ -153,7 +169,7 @@ impl<'a> Interpreter<'a, '_, '_> {
     fn hazard(&self, file: &FileUse<'a>) -> Option<&'static str> {
         Some(match () {
             () if !self.files.links.is_empty() && may_follow_unnamed_link(file) => THROUGH_NEW_LINK,
-            () if self.files.hazards.is_in_trap && !self.is_clean_up(file) => IN_TRAP,
+            () if self.files.hazards.is_in_trap && !matches!(file.extent, Extent::Itself) => IN_TRAP,
             () if !file.path.starts_with('/') && self.has_lost_its_way(file.directories) => MOVED,
             () if self.climbs_from_removed_link(file) => REMOVED_LINK,
             () if self.may_meet_checked_out_link(file) => THROUGH_NEW_LINK,
@@ -205,10 +221,12 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     /// Removing what lies directly in the temporary folder goes through no link that a later step could make.
     fn is_clean_up(&self, file: &FileUse) -> bool {
+        // What `mktemp` has made is no link.
+        let path = file.path.strip_suffix('/').filter(|path| path.ends_with(hole::WORD)).unwrap_or(file.path);
         let is_at_top =
             |(folder, name): (&str, &str)| [self.around.temp, "/tmp"].contains(&folder) && !name.is_empty();
         matches!(file.access, Access::Name | Access::Argument)
-            || file.access == Access::Remove && file.path.rsplit_once('/').is_some_and(is_at_top)
+            || file.access == Access::Remove && path.rsplit_once('/').is_some_and(is_at_top)
     }
 
     /// A new work tree has the same links as the one that it was made from.

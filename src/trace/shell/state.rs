@@ -17,6 +17,8 @@ pub const TRACING: &str = "SHELLOPTS";
 pub const GLOB_OPTIONS: &str = "BASHOPTS";
 /// The variable that is set once an unset one may be an error.
 pub const NO_UNSET: &str = "-u";
+/// A name that is pinned once no more links may be made.
+pub const LINKS: &str = "/links";
 /// The variable that holds the builtin, the end and the start of the last change of directory.
 pub const LAST_MOVE: &str = "/";
 /// A variable named `=NAME` says that `NAME` is read-only or that a trap relies on it, and one named `=NAME=VALUE` on which value.
@@ -140,6 +142,11 @@ impl<'a> State<'a> {
         self.set(self.arena.alloc_str(&[PIN, name].concat()), "");
         text.inspect(|text| self.set(self.arena.alloc_str(&[PIN, name, PIN, text].concat()), ""));
         self.has_pins = true;
+    }
+
+    /// Notes a change to something other than a variable, which may be pinned as well.
+    pub fn touch(&mut self, name: &str) {
+        self.has_broken_pin |= self.has_pins && self.variables.contains_key([PIN, name].concat().as_str());
     }
 
     pub fn set(&mut self, name: &'a str, text: &'a str) {

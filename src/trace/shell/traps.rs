@@ -1,7 +1,7 @@
 //! Traps, whose commands run at some later time.
 
 use super::Interpreter;
-use super::state::{GLOB_OPTIONS, TRACING};
+use super::state::{GLOB_OPTIONS, LINKS, TRACING};
 use crate::paths::credentials;
 use crate::shell::name_length;
 use crate::text::Slices;
@@ -39,6 +39,9 @@ impl<'a> Interpreter<'a, '_, '_> {
         self.state.pinned = outer;
         // One that changes nothing in the shell leaves all as it is known.
         self.state.is_unpredictable = was_unpredictable || self.state.now() > start;
+        if std::mem::take(&mut self.files.hazards.has_trap_on_path) {
+            self.state.pin(LINKS, None);
+        }
         Ok(())
     }
 
@@ -46,7 +49,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         if self.state.has_broken_pin {
             self.sink.hidden(
                 self.around.subject,
-                "it changes a variable that is read-only, or that a trap relies on",
+                "it changes a read-only variable, or a variable or a path that a trap relies on",
             )?;
         }
         Ok(())
