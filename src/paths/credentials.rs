@@ -51,6 +51,8 @@ const IN_HOME: &[&str] = &[
     ".bunfig.toml",
     ".snowflake/connections.toml",
     ".snowflake/config.toml",
+    ".snowsql/config",
+    ".mc/config.json",
     ".cursor/mcp.json",
     ".continue/config.*",
     ".aider.conf.yml",
@@ -100,7 +102,7 @@ const ENV_BUT_TEMPLATES: &str = "\
     .env.sample?*";
 
 const VARIABLES: &str = "*TOKEN *_TOKEN_* *_KEY *_KEYS *APIKEY *_KEY_BASE *SECRET* *PASSWORD* *PASSWD* *PASSPHRASE* \
-    *ACCESS_KEY* *PRIVATE_KEY* *CREDENTIAL *CREDENTIALS *CREDS *_SK *_KEY_V* *JWT *API_TOKENS *WEBHOOK_URL REDIS_URL MONGO*_UR? *_DB_URL *_PASS *_PWD *_PAT *_DSN *_AUTH *CONNECTION_STRING \
+    *ACCESS_KEY* *PRIVATE_KEY* *CREDENTIAL *CREDENTIALS *CREDS *_SK *_KEY_V* *JWT *API_TOKENS *WEBHOOK_URL REDIS_URL MONGO*_UR? *_DB_URL *_PASS *_PW CI_REPOSITORY_URL *BROKER_URL *COOKIE BEARER MNEMONIC *CUSTOM_HEADERS *_PWD *_PAT *_DSN *_AUTH *CONNECTION_STRING \
     *API_KEY_* *KEY_PROD* *_KEY[0-9] *_KEY_[0-9] *TOKEN[0-9] SSHPASS *DBPASS PGPASS *DATABASE_UR? *DB_URI DB_URL POSTGRES*_UR? \
     MYSQL_UR? AMQP_UR? *_AUTH_CONFIG BW_SESSION OP_SESSION_* KUBE*CONFIG_DATA BUNDLE_*__COM *OTLP*_HEADERS";
 /// These name a credential, or the folder that it lies in.

@@ -17,7 +17,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     ".github/instructions/", ".github/agents/", ".github/skills/", ".github/prompts/", ".github/extensions/",
     ".claude/", ".claude.json", ".copilot/", ".codex/", ".gemini/", ".cursor/", ".windsurf/", ".continue/", ".agents/",
     ".opencode/", "opencode.json*", ".aider.conf.yml", ".mcp.json", ".cursorrules", ".windsurfrules", ".clinerules/",
-    ".roo/", ".kiro/", "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md",
+    ".roo/", ".amazonq/", ".junie/", ".kiro/", "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md",
     // Editors
     ".vscode/tasks.json", ".vscode/settings.json", ".vscode/launch.json", ".vscode/mcp.json", "*.code-workspace",
     ".idea/", ".zed/", ".devcontainer/", ".devcontainer.json", ".vimrc", ".exrc", ".nvim.lua", ".config/nvim/",

@@ -12,7 +12,7 @@ pub enum Influence {
     Evaluated,
     /// It changes what the shell or the loader does, whichever program runs.
     SteersShell,
-    /// It makes some programs load other code or settings, skip their hooks or talk to another host.
+    /// It makes some programs load other code or settings, skip their hooks, log secrets or talk to another host.
     LoadsCode,
     /// Its value is a command.
     Command,
@@ -34,7 +34,7 @@ const INFLUENCES: &[(Influence, &str)] = &[
         TERM COLUMNS LINES NODE_ENV NODE_NO_WARNINGS PYTHONUNBUFFERED PYTHONDONTWRITEBYTECODE \
         PYTHONIOENCODING PYTHONUTF8 PYTHONHASHSEED PYTHONFAULTHANDLER RUST_BACKTRACE RUST_LOG \
         CARGO_TERM_COLOR DEBIAN_FRONTEND GIT_TERMINAL_PROMPT GIT_OPTIONAL_LOCKS GIT_AUTHOR_* \
-        GIT_COMMITTER_* GIT_MERGE_AUTOEDIT GIT_TRACE=[012] *PAGER= *PAGER=cat *EDITOR=true *EDITOR=: \
+        GIT_COMMITTER_* GIT_MERGE_AUTOEDIT GIT_TRACE=0 *PAGER= *PAGER=cat *EDITOR=true *EDITOR=: \
         *EDITOR=cat *_[Pp][Rr][Oo][Xx][Yy]= GIT_LFS_SKIP_SMUDGE NO_PROXY no_proxy GOPROXY=off \
         SECONDS=[0-9] OPTIND=[0-9] RANDOM=[0-9] RANDOM=[0-9][0-9] TIMEFORMAT DEBUG=[01] DEBUG=true \
         VERBOSE=[01]"),
@@ -50,7 +50,7 @@ const INFLUENCES: &[(Influence, &str)] = &[
         XDG_CACHE_HOME *_CACHE_DIR GOLANGCI_LINT_CACHE NODE_COMPILE_CACHE NODE_REDIRECT_WARNINGS \
         PLAYWRIGHT_*_OUTPUT_* DEPENDENCIES_OUTPUT GCOV_PREFIX NUGET_PACKAGES DOTNET_CLI_HOME \
         PKG_CONFIG_LOG PACKER_LOG_PATH KUBECACHEDIR QLOGDIR DENO_DIR CCACHE_DIR MPLCONFIGDIR DESTDIR \
-        SUNPRO_DEPENDENCIES *OUTPUT*=[/.]* *_REPORT=[/.]* *_LOG_FILE *BUILD_DIR BUILDDIR OBJDIR BUILD=*[/.~*]* *OUT_DIR OUTDIR OutDir *TEMPROOT \
+        SUNPRO_DEPENDENCIES *OUTPUT*=[/.]* *_REPORT=[/.]* *_LOG_FILE LOG_FILE TOX_WORK_DIR *BUILD_DIR BUILDDIR OBJDIR BUILD=*[/.~*]* *OUT_DIR OUTDIR OutDir *TEMPROOT \
         DEST=*[/.]* DEST_DIR INSTALL_DIR *OUTPUT_FILE MOCHA_FILE FETCHCONTENT_BASE_DIR DIST=[/.]* DIST*DIR=[/.]* OUT=*[/.]* TARGET=*.* O=[/.]* BIN=[/.]* BIN*DIR=[/.]* BUILD_PATH CARGO_BUILD_TARGET_DIR \
         OUTPUT=*.* COVERAGE_DEBUG_FILE \
         SSLKEYLOGFILE GIT_TRACE*=/* npm_config_cache"),
@@ -73,8 +73,9 @@ const INFLUENCES: &[(Influence, &str)] = &[
     (Influence::Options("make"), "MAKEFLAGS GNUMAKEFLAGS"),
     (Influence::Task, "TOXENV NOXSESSION"),
     (Influence::Proxy, "*_PROXY *_proxy"),
-    // These look like the next ones, but only choose among what the machine has.
-    (Influence::Unknown, "FC=gfortran CC=gcc* CC=clang* CC=cc CXX=g++* CXX=clang++* CXX=c++ RUSTC_WRAPPER= \
+    // These look like the next ones, but only name a version or choose among what the machine has.
+    (Influence::Unknown, "GIT_SHA GIT_COMMIT GIT_HASH GIT_REV GIT_BRANCH GIT_TAG GIT_VERSION \
+        FC=gfortran CC=gcc* CC=clang* CC=cc CXX=g++* CXX=clang++* CXX=c++ RUSTC_WRAPPER= \
         RUSTC_WRAPPER=sccache GOTOOLCHAIN=local GOTOOLCHAIN=auto CC=/usr/bin/gcc* CC=/usr/bin/clang* \
         CC=ccache?gcc JAVA_HOME=/Library/Java/* JAVA_HOME=*/.sdkman/* npm_config_loglevel npm_config_color \
         npm_config_fund npm_config_audit npm_config_progress JAVA_HOME=/usr/lib/jvm/* AWS_PROFILE \
@@ -114,7 +115,7 @@ const INFLUENCES: &[(Influence, &str)] = &[
         DOTNET_HOST_PATH MSBuild*Path MSBUILD_EXE_PATH CustomBefore* CustomAfter* NUGET_PLUGIN_PATHS \
         CCC_OVERRIDE_OPTIONS CONFIG_SITE VALGRIND_* DEBUGINFOD_URLS LUA_INIT* R_PROFILE* GNUPGHOME \
         CLOUDSDK_CORE_LOG_HTTP* *SAN_OPTIONS=*log_path* \
-        TAPE PARALLEL APT_CONFIG PSQLRC NETRC SIMPLE_BACKUP_SUFFIX FLASK_APP=*([!)]*"),
+        NODE_DEBUG* GODEBUG=*http2debug* TAPE PARALLEL APT_CONFIG PSQLRC NETRC SIMPLE_BACKUP_SUFFIX FLASK_APP=*([!)]*"),
 ];
 
 fn matches(entry: &str, name: &str, value: &str) -> bool {

@@ -161,8 +161,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             InputCommand => Ok(()),
             // These are judged together, before or after the rest.
             Directory | LastDirectory | TreeDirectory | AtTop | Destination | Workplace | Code => Ok(()),
+            Task => self.task_argument(one, typed),
             // These only decide which switch approves the command.
-            Task | Coding | Acts | Destroys => Ok(()),
+            Coding | Acts | Destroys => Ok(()),
             // These only change what other roles mean.
             InPlace | Placeholder | Recursive | Include | Exclude | ExcludeDir | Glob | FileType | Hidden
             | NoIgnore | Follows | Depth | Unfiltered => Ok(()),

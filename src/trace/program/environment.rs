@@ -13,12 +13,12 @@ use crate::value::{Argument, hole};
 use crate::web::{self, Location};
 
 /// Where installers put their programs in a home folder.
-const TOOLCHAINS: &str = "/.cargo/bin /.local/bin /go/bin /.dotnet /.dotnet/tools /.bun/bin /.deno/bin /.volta/bin \
+const TOOLCHAINS: &str = "/.cargo/bin /.local/bin /go /go/bin /.dotnet /.dotnet/tools /.bun/bin /.deno/bin /.volta/bin \
     /.pyenv/bin /.pyenv/shims /.rbenv/bin /.rbenv/shims /.asdf/shims /.composer/vendor/bin";
 
 /// A Makefile runs what these hold.
 const PROGRAM_VARIABLES: &str =
-    "PYTHON PYTHON3 PYTEST PIP NODE NPM NPX PNPM YARN GO RUBY PHP JAVA MVN DOCKER";
+    "PYTHON PYTHON3 PYTEST PIP NODE NPM NPX PNPM YARN GO RUBY PHP JAVA MVN DOCKER SUDO RUNNER";
 
 /// Variables that every task of a build is given, and whose paths none removes.
 const NO_OUTPUTS: &str = "*_HOME *ROOT *PREFIX *URL *SDK* *VERSION* *SHA *COMMIT DEBUG* TEST TESTS KDIR KERNEL*DIR \
@@ -53,7 +53,9 @@ pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Sit
         Influence::Evaluated => false,
         _ if interest == Interest::Ignores && !steers_shell(name, influence) => return Tier::Free,
         Influence::Unknown => {
-            let is_command = name.ends_with("FLAGS") && value.contains(OPERATORS);
+            let is_pasted = || programs.iter().any(|program| program.row().operands == [Role::Task]);
+            let is_command =
+                value.contains(OPERATORS) && (name.ends_with("FLAGS") || is_pasted() && !value.holds("://"));
             let is_program = glob::lists(PROGRAM_VARIABLES, name);
             interest != Interest::Obeys
                 && !is_command
@@ -109,7 +111,9 @@ fn is_usual_program(value: &str, site: &Site) -> bool {
     let program = value.split_ascii_whitespace().next().unwrap_or_default();
     match program.rsplit_once('/') {
         Some((folder, _)) => is_trusted_folder(folder, site) || folder.ends_with("/bin"),
-        None => Row::find(program).is_none_or(|row| row.risk != Risk::Elevates),
+        None => {
+            Row::find(program).is_none_or(|row| row.risk != Risk::Elevates && row.alone != Some(Role::Secret))
+        }
     }
 }
 
@@ -125,6 +129,7 @@ fn are_routine_options(program: &str, value: &str, site: &Site) -> bool {
     let is_routine = |one: &Use| match one.role {
         _ if one.start == one.end => true,
         Role::Text | Role::Name | Role::Coding => true,
+        Role::Mention if one.value.text.starts_with('/') => is_trusted_folder(one.value.text, site),
         Role::Mention | Role::Read | Role::Project => site.is_in_project(one.value.text),
         _ => false,
     };

@@ -11,7 +11,8 @@ use crate::value::hole;
 
 /// The call, with each such path also as the program would expand it.
 pub(super) fn with_expanded_paths<'a>(mut call: Call<'a>, site: &Site<'a>) -> Call<'a> {
-    let is_marked = |one: &Use| one.value.text.bytes().any(|byte| matches!(byte, b'~' | b'$' | b'*' | b'?'));
+    let is_marked =
+        |one: &Use| one.value.text.bytes().any(|byte| matches!(byte, b'~' | b'$' | b'*' | b'?' | b'<'));
     let may_expand = |one: &Use| is_path(one.role) && (!one.is_operand() || !call.row.is_fully_known());
     if !call.uses.iter().any(|one| may_expand(one) && is_marked(one)) {
         return call;
@@ -36,10 +37,11 @@ fn is_path(role: Role) -> bool {
 }
 
 /// Names such as `routes/$id.tsx` and `A$B.class` hold no variable.
-fn expanded<'a>(path: &'a str, site: &Site<'a>) -> Option<&'a str> {
+pub(super) fn expanded<'a>(path: &'a str, site: &Site<'a>) -> Option<&'a str> {
     let (first, rest) = path.split_at(path.find('/').unwrap_or(path.len()));
     let start = match first.as_bytes() {
         b"~" | b"$HOME" | b"${HOME}" => site.around.home,
+        b"<rootDir>" => site.around.workspace,
         [b'~', b'a'..=b'z', ..] if !rest.is_empty() => hole::text::INHERITED,
         [b'$', b'A'..=b'Z', ..] => hole::text::INHERITED,
         _ if path.holds("${") => {

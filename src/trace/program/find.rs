@@ -1,5 +1,6 @@
 //! The expression of `find`: which entries reach each action, and what those actions do.
 
+use super::command::row_of;
 use super::filters::{is_unsure_glob, unsure};
 use super::{Inner, Process};
 use crate::action::{Access, ExclusionSyntax, FileUse, Finder, Printed, Search};
@@ -222,8 +223,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             None => words.extend(self.replaced(command, "{}", found)),
         }
         let is_elsewhere = |word: &Argument| !word.is_option() && word.text != found;
-        // `-execdir` runs in each file's folder, which matters only to a word that names another file.
-        if one.role == Role::ExecutesThere && words.iter().skip(1).any(is_elsewhere) {
+        // `-execdir` runs in each file's folder, which matters to a build, and to a word that names another file.
+        let is_build =
+            || words.first().is_some_and(|name| !row_of(name.text).is_fully_known() || name.text.has(b'/'));
+        if one.role == Role::ExecutesThere && (words.iter().skip(1).any(is_elsewhere) || is_build()) {
             self.shell.enter(&Argument::new(hole::text::ANY, ""), self.typed(one))?;
         }
         let relation = self.wrapping(one.start + 1, tail);

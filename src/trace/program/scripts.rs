@@ -1,17 +1,20 @@
 //! The paths that a script of the project writes, as far as its name and its options tell.
 
+use super::expansions::expanded;
 use super::files::SEPARATORS;
 use super::packages::is_unlisted_tool;
 use super::{Process, Site};
 use crate::action::{Access, FileUse, Layer};
 use crate::disk::FileKind;
+use crate::paths::glob::Glob;
 use crate::paths::{path, protected};
 use crate::programs::{Risk, Role, Use, system_name, tasks};
 use crate::text::Slices;
 use crate::trace::{Surroundings, Traced};
 use crate::value::hole;
 
-const MANIFESTS: &str = "package.json deno.json pyproject.toml tox.ini composer.json justfile Taskfile.yml";
+const MANIFESTS: &str =
+    "package.json deno.json pyproject.toml tox.ini composer.json justfile Rakefile Taskfile.yml";
 
 /// Whether a path's spelling shows that it may lie outside the project or be protected.
 fn looks_guarded(path: &str) -> bool {
@@ -52,13 +55,27 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let Some((path, access)) = self.written_by_script(one) else {
             return self.mention(&one.value, typed, SEPARATORS);
         };
-        let file = FileUse { writer: Some(self.own_run()), ..FileUse::new("", access) };
+        // Writing is the job of a script such as `format`, and an output option writes on the side.
+        let writer = tasks::access_of_option(self.option_and_value(one).0).is_none().then(|| self.own_run());
+        let file = FileUse { writer, ..FileUse::new("", access) };
         self.operand(&one.value.with_text(path), typed, file)?;
         let directories = self.shell.site().directories.iter().filter(|_| self.script_file().is_none());
         let tops: Vec<_> = directories.filter_map(|directory| self.package_above(directory)).collect();
         tops.into_iter().try_for_each(|top| {
             self.shell.file(FileUse { path: path::absolute(top, path, self.around.arena), ..file }, typed)
         })
+    }
+
+    /// What follows a task's name may be its arguments, as in `just clean out` and `rake clean[out]`.
+    pub(super) fn task_argument(&mut self, one: &Use<'a>, typed: &'a str) -> Traced {
+        match one.value.text.cut(b'[') {
+            _ if !one.is_operand() || self.call.row.operands != [Role::Task] => Ok(()),
+            Some((_, list)) => list.trim_end_matches(']').split(',').try_for_each(|text| {
+                self.script_argument(&Use { value: one.value.with_text(text), ..*one }, typed)
+            }),
+            None if one.start > 0 => self.script_argument(one, typed),
+            None => Ok(()),
+        }
     }
 
     /// A runner of scripts moves to the nearest folder that has a manifest.
@@ -79,7 +96,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let (option, path) = self.option_and_value(one);
         // Sass and others take `from:to`.
         let path = path.cut(b':').filter(|(_, to)| to.starts_with("../")).map_or(path, |(_, to)| to);
-        if self.around.disk.is_none() && !looks_guarded(path) && !hole::within(path) {
+        if self.around.disk.is_none()
+            && !looks_guarded(path)
+            && path.is_ascii()
+            && !path.contains(['~', '<', '*'])
+        {
             return None;
         }
         self.around.budget.spend(64 * option.len());
@@ -87,7 +108,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let runs_project = || layer.calls.iter().any(|call| call.row.risk == Risk::RunsProject);
         let access = if is_unlisted_tool(layer) {
             // Nothing says that such a tool only reads the path.
-            let is_written = looks_guarded(path.without_dot_slash()) || site.is_on_disk(path, false);
+            let is_written = looks_guarded(path.without_dot_slash())
+                || hole::has(path, hole::is_file_name)
+                || site.is_on_disk(path, false);
             (is_written && path != "." && !path.starts_with(".*")
                 || tasks::access_of_option(option).is_some())
             .then_some(Access::Write)
@@ -96,19 +119,27 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         } else {
             None
         };
+        // A script may expand the word again.
+        let path = match access? {
+            Access::Remove if path.has(b'*') => self.around.concat(&[&Glob::new(path).to_value()]),
+            _ => expanded(path, &site).unwrap_or(path),
+        };
         Some((path, access.filter(|_| site.takes_for_path(path))?))
     }
 
     /// What a script does to the value of this option, as its name and its arguments tell.
     fn access_by_words(&self, option: &str) -> Option<Access> {
+        let has = |options: &str| {
+            !self.around.budget.spend(4 * self.call.uses.len())
+                || self.call.arguments.iter().any(|word| options.lists(word.text))
+        };
         if let Some(access) = tasks::access_of_option(option) {
-            return Some(access);
+            return Some(if has("--clearCache --emptyOutDir") { Access::Remove } else { access });
         } else if option.starts_with('-') && !matches!(option, "--" | "--fix" | "--write" | "-w") {
             return None;
         }
-        self.around.budget.spend(512 + 4 * self.call.uses.len());
-        let fixes = self.call.arguments.iter().any(|word| matches!(word.text, "--fix" | "--write"));
-        tasks::access_of(self.task_name()?).or(fixes.then_some(Access::Write))
+        self.around.budget.spend(512);
+        tasks::access_of(self.task_name()?).or(has("--fix --write").then_some(Access::Write))
     }
 
     /// The script may take the word as an option with its value, or as the value of the word before it.
@@ -138,7 +169,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// The name under which the script is run. Of a file's name only a single word counts, unlike `clean_data.py`.
     fn task_name(&self) -> Option<&'a str> {
-        let task = self.call.with_role(Role::Task).find(|one| one.is_operand()).map(|one| &one.value);
+        let task = self.call.with_role(Role::Task).min_by_key(|one| !one.is_operand()).map(|one| &one.value);
         let is_subcommand = self.call.offset > 1 && self.call.row.risk == Risk::RunsProject;
         let subcommand = || self.words().get(self.call.offset - 1).filter(|_| is_subcommand);
         let stem =

@@ -3,7 +3,7 @@
 use super::state::{ALL_PARAMETERS, GLOB_OPTIONS, LAST_MOVE, NO_UNSET, TRACING};
 use super::{BASH_ONLY, CHANGES_READING, EVALUATES, Interpreter};
 use crate::action::{Access, Approval, Changes, FileUse, Layer, Run};
-use crate::paths::path;
+use crate::paths::{credentials, path};
 use crate::programs::{Builtin, Call, Tier};
 use crate::shell::{Dialect, is_name, name_length};
 use crate::text::Slices;
@@ -320,7 +320,11 @@ impl<'a> Interpreter<'a, '_, '_> {
             // `local` fails outside a function, and `-p` only prints.
             let is_sure = builtin != Builtin::Local && !letters.contains(['p', 'a', 'A']);
             if word.text != name {
-                self.state.set(name, if is_sure { value } else { join(self.lookup(name), value) });
+                let (start, old) = (self.state.now(), self.lookup(name));
+                self.state.set(name, if is_sure { value } else { join(old, value) });
+                if !is_sure && credentials::is_variable(name) {
+                    self.join(start)?;
+                }
             }
             if is_fixed && self.around.shell.is_some() {
                 self.state.pin(name, Some(value));

@@ -34,7 +34,9 @@ pub fn approval<'a>(layer: &Layer<'a>, site: &Site<'a>) -> Approval<'a> {
     if runs_skill(layer, is_path, site) {
         return Approval { is_contained: true, ..Approval::of(Tier::Coding) };
     }
-    if is_own_code {
+    if site.is_download(name.base_name()) {
+        assessment.refuse(name, DOWNLOADED);
+    } else if is_own_code {
         assessment.script(name);
     } else if is_path && is_known && !site.is_in_project(name) && !is_in_folder_of_programs(name) {
         assessment.refuse(name, OUTSIDE);

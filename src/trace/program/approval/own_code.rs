@@ -72,7 +72,11 @@ impl<'a> Assessment<'a> {
         let rest = words.splitn(2, |word| word.text == "--").nth(1).unwrap_or_default();
         let rest = self.site.around.joined(rest.iter().map(|word| word.text), " ");
         for text in words.iter().map(|word| word.text).chain([rest]) {
-            if text.holds("://") || text == "--eval" || is_harmful_command(text, &self.site) {
+            if text.holds("://")
+                || text.starts_with("tcp:")
+                || text == "--eval"
+                || is_harmful_command(text, &self.site)
+            {
                 self.refuse(text, "is given to a tool that the engine does not know");
             }
         }
@@ -90,7 +94,8 @@ impl<'a> Assessment<'a> {
     /// A file or a folder whose code runs.
     pub(super) fn project_file(&mut self, call: &Call, one: &Use<'a>) {
         let (text, is_value) = (one.value.text, !one.is_operand());
-        let is_no_file = text == "-" || text.holds("://") || text.starts_with("data:");
+        let is_no_file =
+            text == "-" || text.holds("://") || text.starts_with("tcp:") || text.starts_with("data:");
         // A value may be a list of paths, as a class path is.
         let lists_outside =
             || text.contains([':', ',']) && !text.split([':', ',']).all(|path| self.site.is_in_project(path));
