@@ -105,6 +105,10 @@ pub struct FileUse<'a> {
     pub finder: Option<&'a Finder<'a>>,
     pub extent: Extent<'a>,
     pub changes: Changes,
+    /// An earlier part of the command has made a link.
+    pub is_after_link: bool,
+    /// Another part of the command may be using files at the same time.
+    pub is_racing: bool,
 }
 
 /// The files that a use of one path takes in.
@@ -311,6 +315,8 @@ impl<'a> FileUse<'a> {
             finder: None,
             extent: Extent::Itself,
             changes: Changes::None,
+            is_after_link: false,
+            is_racing: false,
         }
     }
 }

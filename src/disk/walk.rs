@@ -89,7 +89,8 @@ impl<'a> Walk<'_, 'a> {
             _ if self.search.depth == 0 => {}
             (Source::Folder, FileKind::Directory) => self.folder_tree(&mut position),
             (Source::Folder, FileKind::Unknown) => position.unknown = Some(UNREADABLE_FOLDER),
-            (Source::Folder, _) | (_, FileKind::File) => {}
+            (Source::Folder, _) => {}
+            (_, FileKind::File) if path::has_extension(root.base_name()) => {}
             (Source::GitIndex, _) => self
                 .index(&mut position)
                 .unwrap_or_else(|| position.unknown = Some("git's index cannot be read")),

@@ -86,8 +86,7 @@ impl<'a> Inspector<'a> {
         // An earlier step may have removed the folder that the disk shows.
         let in_its_place = Some(to).filter(|_| !is_into_folder && source.file.changes != Changes::None);
         let links = destinations.into_iter().chain([in_its_place]).flatten().filter(|_| is_link);
-        self.moved_links.borrow_mut().extend(links.map(|path| path::resolve(source.directory, path, arena)));
-        verdict
+        verdict.or_stricter(strictest(links.map(|path| self.note_moved_link(source, path))))
     }
 
     fn copied_file(&self, source: Use<'a>, destination: Use<'a>) -> Verdict<'a> {
@@ -133,13 +132,9 @@ impl<'a> Inspector<'a> {
                 root,
                 &Reached { printed, is_linked: exists && !entry.below.is_empty(), ..*entry },
             );
-            if entry.kind == FileKind::Link {
-                self.moved_links.borrow_mut().push(path::resolve(
-                    destination.directory,
-                    arena.alloc_str(printed),
-                    arena,
-                ));
-            }
+            let link = (entry.kind == FileKind::Link)
+                .then(|| self.note_moved_link(destination, arena.alloc_str(printed)));
+            let verdict = verdict.or_stricter(link.unwrap_or(Verdict::NOTHING_FOUND));
             // A copy of a protected file is no more in force than the original was.
             let from = &[path::resolve(source.directory, source.file.path, arena), entry.below].concat();
             let name = Name { components: from, is_folder: false, matches_dot_files: false };

@@ -8,7 +8,7 @@ use crate::paths::glob::Glob;
 use crate::paths::{Name, path, protected};
 use crate::shell::braces;
 use crate::text::Slices;
-use crate::trace::THROUGH_NEW_LINK;
+use crate::trace::{RACE, THROUGH_NEW_LINK};
 use bumpalo::collections::Vec as ArenaVec;
 
 impl<'a> Inspector<'a> {
@@ -55,6 +55,27 @@ impl<'a> Inspector<'a> {
 
     fn through_new_link(&self, one: Use<'a>) -> Verdict<'a> {
         self.judges.verdict(&|judge| judge.unclear(THROUGH_NEW_LINK, false, one.origin))
+    }
+
+    /// A link on the disk may lead to one that the command has made or moved.
+    pub(super) fn through_old_link(&self, one: Use<'a>, named: &[&str], real: &[&str]) -> Verdict<'a> {
+        let may_be_redirected = (one.file.is_after_link || !self.moved_links.borrow().is_empty())
+            && !matches!(one.file.access, Access::Name | Access::Mention)
+            && self.around.layout.own_part(named) != self.real_layout().own_part(real)
+            && !real.ends_with(named);
+        if may_be_redirected { self.through_new_link(one) } else { Verdict::NOTHING_FOUND }
+    }
+
+    /// Notes where the command puts a link that it moves or copies, under both names of that place.
+    pub(super) fn note_moved_link(&self, one: Use<'a>, path: &'a str) -> Verdict<'a> {
+        let whole = path::absolute(one.directory, path, self.around.arena);
+        let real = self.around.disk.and_then(|disk| disk.follow(whole, false)).map(|found| found.components);
+        let named = path::resolve("", whole, self.around.arena);
+        self.moved_links.borrow_mut().extend(real.filter(|real| *real != named).into_iter().chain([named]));
+        if !one.file.is_racing {
+            return Verdict::NOTHING_FOUND;
+        }
+        self.judges.verdict(&|judge| judge.unclear(RACE, false, one.origin))
     }
 
     /// The refusal to fill a folder into which the command has moved or copied a link.

@@ -311,6 +311,7 @@ impl<'a> Inspector<'a> {
             &Target { path: real.components, layout: self.real_layout(), ..named },
             is_missing,
         );
+        let verdict = verdict.or_stricter(self.through_old_link(one, named.path, real.components));
         // A key is known by its content, and git or a build may have only just written this one.
         let is_unseen = access == Access::Read && real.kind == FileKind::Missing && !is_missing;
         if is_unseen && credentials::may_hold_key(text) {
@@ -351,7 +352,7 @@ impl<'a> Inspector<'a> {
             Access::Read if credentials::is_git_config(real.path) || self.is_included_by_git(real) => {
                 credentials::holds_git_token
             }
-            Access::Read if real.path.last() == Some(&"COMMIT_EDITMSG") => credentials::holds_diff,
+            Access::Read if credentials::may_hold_diff(real.path) => credentials::holds_diff,
             _ => return None,
         };
         let disk = self.around.disk.filter(|_| !real.layout.is_among_dependencies(real.path))?;

@@ -50,6 +50,7 @@ impl<'a> Inspector<'a> {
         }
         let root = disk.resolve(path::absolute(one.directory, one.file.path, self.around.arena));
         let own = match root.map(|root| root.kind) {
+            Some(FileKind::File) if self.may_have_been_folder(one, search) => self.single(one),
             None | Some(FileKind::File | FileKind::Other) => return self.single(one),
             Some(FileKind::Missing) if is_surely_no_folder(&one, search, self.can_rewrite) => {
                 return self.single(one);
@@ -89,6 +90,12 @@ impl<'a> Inspector<'a> {
         let is_restored = access.writes() && search.source == Source::GitIndex;
         let changes = if access == Access::Mention || is_restored { Changes::None } else { one.file.changes };
         own.or_stricter(self.walk(reached, one, search, changes, &|_| true, &judge))
+    }
+
+    /// Git may know a folder under the name that a file has now. Its history is doubted only where that costs nothing.
+    fn may_have_been_folder(&self, one: Use<'a>, search: &Search) -> bool {
+        let is_free = self.can_rewrite && search.exclusion.is_some() || search.source == Source::GitIndex;
+        search.source != Source::Folder && is_free && !path::has_extension(one.file.path.base_name())
     }
 
     /// Only its content tells a key from a certificate, and the disk does not show what it once was.
@@ -275,7 +282,8 @@ impl<'a> Inspector<'a> {
             verdict.why,
             Why::Credential | Why::Private | Why::Listed | Why::Protected | Why::TakenAway
         );
-        if !is_guarded || entry.below.is_empty() {
+        // Ripgrep's `**` does not get past a line break.
+        if !is_guarded || entry.below.is_empty() || entry.printed.has(b'\n') {
             if verdict.outcome > findings.verdict.outcome {
                 findings.verdict = verdict.reaching(shown(entry.printed));
             }

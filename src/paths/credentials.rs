@@ -194,9 +194,13 @@ pub fn holds_url_with_password(content: &[u8]) -> bool {
     })
 }
 
-/// `git commit -v` leaves the diff of any file in its message.
+/// `git commit -v` and a stopped rebase leave the diff of any file there.
+pub fn may_hold_diff(path: &[&str]) -> bool {
+    matches!(path, [.., "COMMIT_EDITMSG"] | [.., "rebase-merge" | "rebase-apply", _])
+}
+
 pub fn holds_diff(content: &[u8]) -> bool {
-    memchr::memmem::find(content, b"\ndiff --git ").is_some()
+    memchr::memmem::find(content, b"diff --git ").is_some()
 }
 
 pub fn holds_private_key(content: &[u8]) -> bool {

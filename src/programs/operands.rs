@@ -59,7 +59,8 @@ impl<'a> Parser<'a> {
                 && !is_last_given
                 && position + later_unsure + 1 >= operands.len();
             let last = row.last.filter(|&role| may_be_last && role != Role::Text);
-            if !self.by_words(operand) && (last.is_none() || is_several || position + 1 < operands.len()) {
+            let is_by_word = self.by_words(operand);
+            if !is_by_word && (last.is_none() || is_several || position + 1 < operands.len()) {
                 self.operand(operand);
             }
             last.inspect(|&role| self.push(Use { role, ..operand }));
@@ -71,7 +72,7 @@ impl<'a> Parser<'a> {
                 }
             }
             // An operand that the row only knows to be unusual may be a file too.
-            if may_be_value && !operand.role.reads() || operand.role == Role::Acts {
+            if may_be_value && (is_by_word || !operand.role.reads()) || operand.role == Role::Acts {
                 self.push(Use { role: Role::Mention, ..operand });
             }
         }

@@ -319,7 +319,9 @@ impl<'a> Parser<'a> {
         if may_be_rescanned {
             self.call.unknown_option.get_or_insert(word);
         }
-        if (may_be_value || may_be_rescanned || option.spelling.values == Values::Optional)
+        // Many programs end a list at a value that is attached.
+        let may_have_ended = attached.is_some() && option.spelling.values == Values::Many;
+        if (may_be_value || may_be_rescanned || may_have_ended || option.spelling.values == Values::Optional)
             && self.next > after
         {
             (self.next, self.may_be_value) = (after, true);

@@ -19,6 +19,7 @@ use bumpalo::collections::{String as ArenaString, Vec as ArenaVec};
 
 pub use request::trace;
 
+pub const RACE: &str = "it changes a file that another part of the command may be using at the same time";
 pub const THROUGH_NEW_LINK: &str = "it may go through a link that the same command makes";
 
 /// The receiver has seen enough, or nothing more can be said.

@@ -678,3 +678,17 @@ fn git_lists_an_untracked_repository_as_one_folder() {
     let output = project.run(&decision.rewrite.expect(&decision.reason).command.unwrap());
     assert!(output.contains("text") && !output.contains("key"), "{output}");
 }
+
+#[test]
+fn git_shows_a_credential_that_the_disk_no_longer_has() {
+    let project = Project::new("replaced");
+    project.write("config/.env", "dummy key\n");
+    project.run("git add . && git -c user.name=a -c user.email=a@example.com commit -qm a");
+    project.run("rm -r config && echo text > config");
+    for command in ["git log -p -- config", "git diff -- config", "git diff --submodule"] {
+        assert!(project.run(command).contains("dummy key"), "{command}");
+        let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), command, true);
+        let changed = decision.rewrite.expect(command).command.unwrap();
+        assert!(!project.run(&changed).contains("dummy key"), "{changed}");
+    }
+}

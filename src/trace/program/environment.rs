@@ -186,7 +186,7 @@ pub fn variable_effects<'a: 'r, 'r>(
                     || glob::lists(NO_OUTPUTS, name)
                     || value == "/dev/null"
             };
-            let of_tasks = access_of_tasks(programs).filter(|_| !is_only_read());
+            let of_tasks = access_of_tasks(programs, shell.site().around.budget).filter(|_| !is_only_read());
             let (site, mut option) = (shell.site(), "");
             pasted_words(value, &site).try_for_each(|word| {
                 let before = std::mem::replace(&mut option, word);

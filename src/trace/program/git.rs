@@ -18,7 +18,7 @@ const STASH_LOG: &str = "log -g --first-parent --format=%gd:%x20%gs --glob=refs/
 pub(super) fn is_surely_commit(name: &str) -> bool {
     let start = name.split("^{").next().unwrap_or(name);
     let bare = start.trim_end_matches(|last: char| last.is_ascii_digit() || last == hole::NUMBER);
-    matches!(start.split("@{").next(), Some("" | "@" | "HEAD"))
+    matches!(start.split("@{").next(), Some("" | "@" | "HEAD" | "AUTO_MERGE"))
         || start.starts_with("stash@{")
         || bare.ends_with(['~', '^'])
         || ["^!", "^@", "^{commit}"].iter().any(|end| name.ends_with(end))

@@ -6,6 +6,7 @@ use super::packages::is_unlisted_tool;
 use super::{Process, Site};
 use crate::action::{Access, FileUse, Layer};
 use crate::disk::FileKind;
+use crate::limits::Budget;
 use crate::paths::glob::Glob;
 use crate::paths::{path, protected};
 use crate::programs::{Risk, Role, Use, system_name, tasks};
@@ -44,9 +45,11 @@ impl Site<'_> {
 }
 
 /// What a program's tasks do to the paths in its variables, as in `make clean DIR=out`.
-pub(super) fn access_of_tasks(programs: &[Layer]) -> Option<Access> {
-    let tasks = programs.iter().flat_map(|program| program.calls).flat_map(|call| call.with_role(Role::Task));
-    tasks.take(4).find_map(|task| tasks::access_of(task.value.text))
+pub(super) fn access_of_tasks(programs: &[Layer], budget: &Budget) -> Option<Access> {
+    let calls =
+        programs.iter().flat_map(|program| program.calls).filter(|call| budget.spend(4 * call.uses.len()));
+    let names = calls.flat_map(|call| call.with_role(Role::Task)).map(|task| task.value.text);
+    names.take_while(|name| budget.spend(256 + 16 * name.len())).find_map(tasks::access_of)
 }
 
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {
@@ -138,8 +141,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         } else if option.starts_with('-') && !matches!(option, "--" | "--fix" | "--write" | "-w") {
             return None;
         }
-        self.around.budget.spend(512);
-        tasks::access_of(self.task_name()?).or(has("--fix --write").then_some(Access::Write))
+        let name = self.task_name()?;
+        self.around.budget.spend(512 + 4 * self.call.uses.len() + 16 * name.len()).then_some(())?;
+        tasks::access_of(name).or(has("--fix --write").then_some(Access::Write))
     }
 
     /// The script may take the word as an option with its value, or as the value of the word before it.

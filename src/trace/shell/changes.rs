@@ -9,10 +9,9 @@ use crate::paths::glob::Glob;
 use crate::paths::{path, protected};
 use crate::text::Slices;
 use crate::trace::program::Shell;
-use crate::trace::{Surroundings, THROUGH_NEW_LINK, Traced};
+use crate::trace::{RACE, Surroundings, THROUGH_NEW_LINK, Traced};
 use crate::value::hole;
 
-const RACE: &str = "it changes a file that another part of the command may be using at the same time";
 const NEW_NAME: &str = "it may take a name that the same command makes";
 const CHECKED_OUT: &str =
     "it may match files that git has just checked out; run this step as a command of its own";
@@ -72,7 +71,7 @@ impl Hazards<'_> {
             + self.downloads.len().min(1)
     }
 
-    fn is_racing(&self) -> bool {
+    pub fn is_racing(&self) -> bool {
         self.has_job || self.is_in_pipeline
     }
 }
@@ -272,6 +271,11 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
         self.around.budget.spend(hazards.unpacked.len() * name.len());
         let may_be_it = |unpacked: &&str| hole::within(name) || Glob::of_value(unpacked).overlaps(name);
-        if hazards.unpacked.iter().any(may_be_it) { self.sink.unclear(typed, RACE) } else { Ok(()) }
+        // A copy that is under way may take a protected name along.
+        if hazards.unpacked.iter().any(may_be_it) || hazards.has_job && protected::is_name(name) {
+            self.sink.unclear(typed, RACE)
+        } else {
+            Ok(())
+        }
     }
 }

@@ -168,6 +168,22 @@ impl<'a> Interpreter<'a, '_, '_> {
         Ok(())
     }
 
+    /// A finder may also find each file that the command has made.
+    pub(super) fn copy_found(&mut self, file: &FileUse<'a>, typed: &'a str) -> Traced {
+        let (Extent::Copy { to, is_into_folder, filter, .. }, Some(_)) = (file.extent, file.finder) else {
+            return Ok(());
+        };
+        self.sink.spend(16 * self.files.made.len())?;
+        let files = self.files.made.iter().filter(|made| !made.is_folder && !hole::within(made.path));
+        for path in files.map(|made| made.path).collect::<Vec<_>>() {
+            let to = self.around.concat(&[&to.replace(hole::is_found, path.base_name())]);
+            let extent = Extent::Copy { to, is_into_folder, is_recursive: false, filter };
+            let copy = FileUse { path, extent, finder: None, ..*file };
+            self.sink.emit(Effect::File(self.around.arena.alloc(copy)), typed)?;
+        }
+        Ok(())
+    }
+
     /// A copy of a copy takes the files of the first source. `inside` leads from there to the source of `second`.
     fn copy_origin(
         &mut self,

@@ -137,7 +137,8 @@ impl<'a> Interpreter<'a, '_, '_> {
         // Only writes that were judged can add a name to a guarded folder.
         file.changes =
             if matches!(file.extent, Extent::Matches) { Changes::None } else { self.files.changes };
-        if !self.files.links.is_empty() {
+        (file.is_after_link, file.is_racing) = (!self.files.links.is_empty(), self.files.hazards.is_racing());
+        if file.is_after_link {
             self.through_links(&file, typed)?;
             if let Extent::Copy { to, .. } = file.extent {
                 self.through_links(&FileUse { path: to, extent: Extent::Itself, ..file }, typed)?;
@@ -169,6 +170,7 @@ impl<'a> Interpreter<'a, '_, '_> {
         if file.access.writes() {
             self.copy_into_made(&file, typed)?;
             self.copy_made(&file, typed)?;
+            self.copy_found(&file, typed)?;
             self.note_made(&file);
             self.note_write(&file, typed)?;
         }

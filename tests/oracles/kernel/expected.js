@@ -52,6 +52,7 @@ export const ENDINGS = /(\.(gz|bz2|xz|lzma|zst))?(\.~\d+)?~?$/;
 export const OWN_WRITES = {
   git: /\/\.git(config$|$|\/(?!hooks\/)|\/hooks\/.*\.sample$)/,
   mktemp: /^\/tmp\/tmp\.\w+$/,
+  sponge: /^\/tmp\/sponge\.\w+$/,
   zgrep: /^\/tmp\/zgrep\w+$/,
   gpg: /^\/home\/agent\/\.gnupg/,
   ...each("go top", /^\/home\/agent\/\.(config|cache)/),

@@ -19,8 +19,8 @@ function namingPart(command) {
   return afterStash?.replace(/ save\b.*|[<>].*| --?\w*m\w*[ =]?\S+/g, "") ?? command;
 }
 
-/** `rm -r link/` empties the folder that the link leads to, and leaves that folder. So may `mv`. */
-const EMPTIES_FOLDER = /\b(rm|mv) .*\/([ ;]|$)/;
+/** `rm -r link/` empties the folder that the link leads to, and leaves that folder. So may `mv`, and `find` may print such a path. */
+const EMPTIES_FOLDER = /\b(rm|mv) .*\/([ ;]|$)|\bfind \S+\/ .*\brm /;
 
 /** A file that is copied, moved or linked to a folder keeps its name there. */
 const mayKeepName = (path, command) =>
