@@ -1,10 +1,9 @@
 //! What a repository says about itself: where it is, and which files it tracks.
 
 use super::{FileKind, Probe};
-use crate::limits::{GIT_INDEX_BYTES, KEY_FILE_BYTES, LINKED_RULES};
+use crate::limits::GIT_INDEX_BYTES;
 use crate::paths::path;
-use crate::text::Slices;
-use crate::value::{self, hole};
+use crate::value::hole;
 
 /// The bytes of an index entry before its flags: ten numbers and a SHA-1.
 const ENTRY_HEAD: usize = 60;
@@ -15,14 +14,6 @@ pub struct Repository<'a> {
     /// The top of the working tree, or a bare repository's own folder.
     pub top: &'a str,
     pub is_bare: bool,
-}
-
-#[derive(Default)]
-pub struct Configuration<'a> {
-    /// Git's own folder, its hook folders and the files that its configuration includes.
-    pub places: Vec<&'a str>,
-    /// What each of its files holds.
-    pub contents: Vec<Vec<u8>>,
 }
 
 impl<'a> Probe<'a> {
@@ -40,7 +31,7 @@ impl<'a> Probe<'a> {
     }
 
     /// A repository's own folder, which a linked working tree points to.
-    fn git_folder(&self, repository: Repository<'a>) -> Option<&'a str> {
+    pub(super) fn git_folder(&self, repository: Repository<'a>) -> Option<&'a str> {
         let own = path::absolute(repository.top, ".git", self.arena);
         let Some(pointer) = self.read(own, 4096) else { return Some(own) };
         let text = self.arena.alloc_str(&String::from_utf8_lossy(&pointer));
@@ -48,7 +39,7 @@ impl<'a> Probe<'a> {
     }
 
     /// The folder that all working trees of a repository share.
-    fn common_folder(&self, own: &'a str) -> &'a str {
+    pub(super) fn common_folder(&self, own: &'a str) -> &'a str {
         self.read(path::absolute(own, "commondir", self.arena), 4096).map_or(own, |text| {
             path::absolute(own, self.arena.alloc_str(String::from_utf8_lossy(&text).trim()), self.arena)
         })
@@ -85,39 +76,6 @@ impl<'a> Probe<'a> {
         has(common, "reftable") || Iterator::any(&mut refs, may_exist)
     }
 
-    /// What git obeys in a repository, or outside any.
-    pub fn configuration(&self, repository: Option<Repository<'a>>, home: &'a str) -> Configuration<'a> {
-        let in_folder = |folder, name| path::absolute(folder, name, self.arena);
-        let mut found = Configuration::default();
-        let mut files = vec![in_folder(home, ".gitconfig"), in_folder(home, ".config/git/config")];
-        if let Some(repository) = repository {
-            let own = if repository.is_bare { Some(repository.top) } else { self.git_folder(repository) };
-            let own = own.unwrap_or(repository.top);
-            let common = self.common_folder(own);
-            found.places.push(common);
-            files.extend([in_folder(common, "config"), in_folder(own, "config.worktree")]);
-        }
-        while let Some(file) = files.pop() {
-            let content = self.read(file, KEY_FILE_BYTES).unwrap_or_default();
-            for (key, text) in String::from_utf8_lossy(&content).lines().filter_map(setting) {
-                let is_included = key.eq_ignore_ascii_case("path");
-                let (start, text) = match text.strip_prefix("~/") {
-                    _ if !is_included && !key.eq_ignore_ascii_case("hooksPath") => continue,
-                    Some(rest) => (home, rest),
-                    None if is_included => (file.before(file.len() - file.base_name().len() - 1), text),
-                    None => (repository.map_or(home, |own| own.top), text),
-                };
-                let place = in_folder(start, value::from_input(self.arena.alloc_str(text), self.arena));
-                if found.places.len() < LINKED_RULES && !found.places.contains(&place) {
-                    found.places.push(place);
-                    files.extend(is_included.then_some(place));
-                }
-            }
-            found.contents.push(content);
-        }
-        found
-    }
-
     /// Whether a folder is one of a repository's further working trees, and not a submodule.
     pub fn is_linked_tree(&self, top: &'a str) -> bool {
         let own = self.git_folder(Repository { top, is_bare: false });
@@ -133,16 +91,6 @@ impl<'a> Probe<'a> {
         }
         index_paths(&self.read(index, GIT_INDEX_BYTES)?)
     }
-}
-
-/// The key and the value in a line of git's configuration.
-fn setting(line: &str) -> Option<(&str, &str)> {
-    let (key, rest) = line.cut(b'=')?;
-    let value = match rest.trim_ascii().strip_prefix('"') {
-        Some(quoted) => quoted.split('"').next(),
-        None => rest.split(['#', ';']).next(),
-    };
-    Some((key.rsplit(']').next()?.trim_ascii(), value?.trim_ascii()))
 }
 
 fn number<const BYTES: usize>(rest: &mut &[u8]) -> Option<[u8; BYTES]> {

@@ -1,6 +1,7 @@
 //! The file system, as far as a host shows it.
 
 pub(crate) mod archive;
+mod configuration;
 mod expand;
 mod git;
 mod ignore;

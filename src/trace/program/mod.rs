@@ -3,6 +3,7 @@
 mod approval;
 mod code;
 mod command;
+mod copies;
 mod effects;
 mod environment;
 mod expansions;

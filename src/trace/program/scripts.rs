@@ -30,6 +30,15 @@ impl Site<'_> {
             || self.is_on_disk(text, true)
     }
 
+    /// Nothing says that a tool without a row only reads a path. A word that starts with `.*` is a pattern.
+    fn may_be_written_by_tool(&self, text: &str) -> bool {
+        text != "."
+            && !text.starts_with(".*")
+            && (looks_guarded(text.without_dot_slash())
+                || hole::has(text, hole::is_file_name)
+                || self.is_on_disk(text, false))
+    }
+
     /// Whether a relative path goes through a link, or with `or_exists`, whether there is anything at it.
     fn is_on_disk(&self, text: &str, or_exists: bool) -> bool {
         let Surroundings { arena, budget, disk, .. } = *self.around;
@@ -99,24 +108,15 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let (option, path) = self.option_and_value(one);
         // Sass and others take `from:to`.
         let path = path.cut(b':').filter(|(_, to)| to.starts_with("../")).map_or(path, |(_, to)| to);
-        if self.around.disk.is_none()
-            && !looks_guarded(path)
-            && path.is_ascii()
-            && !path.contains(['~', '<', '*'])
-        {
+        let may_expand = hole::within(path) || path.contains(['~', '<', '*', '$']);
+        if self.around.disk.is_none() && !looks_guarded(path) && !may_expand {
             return None;
         }
         self.around.budget.spend(64 * option.len());
         let (layer, site) = (self.layers.get(self.layer)?, self.shell.site());
         let runs_project = || layer.calls.iter().any(|call| call.row.risk == Risk::RunsProject);
         let access = if is_unlisted_tool(layer) {
-            // Nothing says that such a tool only reads the path.
-            let is_written = looks_guarded(path.without_dot_slash())
-                || hole::has(path, hole::is_file_name)
-                || site.is_on_disk(path, false);
-            (is_written && path != "." && !path.starts_with(".*")
-                || tasks::access_of_option(option).is_some())
-            .then_some(Access::Write)
+            tasks::access_of_option(option).or(site.may_be_written_by_tool(path).then_some(Access::Write))
         } else if self.script_file().is_some() || runs_project() {
             self.access_by_words(option)
         } else {

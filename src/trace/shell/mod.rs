@@ -4,6 +4,7 @@ mod arithmetic;
 mod builtins;
 mod changes;
 mod copies;
+mod directories;
 mod expand;
 mod fields;
 mod files;
