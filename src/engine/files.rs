@@ -344,7 +344,7 @@ impl<'a> Inspector<'a> {
         permission.or_stricter(verdict)
     }
 
-    /// A file that may be a certificate or a private key, or git's configuration, which may hold a token.
+    /// A file whose name leaves open whether it is a credential, such as a `.pem` file or git's configuration.
     pub(super) fn by_content(&self, real: &Target) -> Option<Verdict<'a>> {
         let is_secret = match real.access {
             Access::Name => return None,
@@ -352,6 +352,7 @@ impl<'a> Inspector<'a> {
             Access::Read if credentials::is_git_config(real.path) || self.is_included_by_git(real) => {
                 credentials::holds_git_token
             }
+            Access::Read if real.path.last() == Some(&"auth.json") => credentials::holds_composer_login,
             Access::Read if credentials::may_hold_diff(real.path) => credentials::holds_diff,
             _ => return None,
         };

@@ -203,6 +203,11 @@ pub fn holds_diff(content: &[u8]) -> bool {
     memchr::memmem::find(content, b"diff --git ").is_some()
 }
 
+pub fn holds_composer_login(content: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(content);
+    ["\"http-basic\"", "-oauth\"", "\"gitlab-token\"", "\"bearer\""].iter().any(|key| text.holds(key))
+}
+
 pub fn holds_private_key(content: &[u8]) -> bool {
     memchr::memmem::find(content, b"PRIVATE KEY").is_some()
 }

@@ -26,7 +26,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     ".github/workflows/", ".github/actions/", ".gitlab-ci.y*ml", ".gitlab/ci/", ".circleci/", ".buildkite/",
     ".gitea/workflows/", ".forgejo/workflows/", ".woodpecker/", ".woodpecker.y*ml", ".travis.yml", ".drone.yml",
     "Jenkinsfile", "Jenkinsfile.*", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "cloudbuild.y*ml", "appveyor.yml",
-    "buildspec.y*ml",
+    "buildspec.y*ml", ".cirrus.yml", ".semaphore/", ".tekton/",
     // What a shell or a login starts
     ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
     ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".envrc", ".bashrc.d/", ".zshrc.d/", ".oh-my-zsh/",

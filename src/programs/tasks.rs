@@ -87,6 +87,11 @@ pub fn is_outward_verb(argument: &str) -> bool {
     !argument.contains(['/', '.', '_', ' ', '=']) && !is_noun && is_outward(argument)
 }
 
+/// Whether a shell that is handed the name would do more than run one program.
+pub fn has_shell_syntax(name: &str) -> bool {
+    name.contains([';', '|', '&', '`', '<', '>', '\n']) || name.holds("$(")
+}
+
 pub fn is_off(value: &str) -> bool {
     matches!(value, "" | "0" | "false" | "no" | "never")
 }

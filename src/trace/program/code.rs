@@ -17,6 +17,10 @@ fn is_stream(path: &str) -> bool {
     matches!(name, "-" | "stdin") || value::is_number(name) || hole::has(name, hole::is_unbounded)
 }
 
+fn is_command_line(word: &str) -> bool {
+    word.contains([' ', '\t']) || tasks::has_shell_syntax(word)
+}
+
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     pub(super) fn is_interpreter(&self) -> bool {
         self.call.row.language == Language::General
@@ -63,6 +67,14 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         match one.role {
             Role::Subcommand if one.value.is_computed => {
                 return self.shell.sink().unclear(typed, "the subcommand is only known at run time");
+            }
+            // Some runners hand the word to a shell.
+            Role::Package | Role::Command if row.covers_inner_command() && is_command_line(name) => {
+                self.screen(name, typed)?;
+                return self
+                    .shell
+                    .sink()
+                    .unclear(typed, "it may be run as a command line; leave out the quotes");
             }
             Role::Subcommand if is_script_name(self.call, name) && may_be_program(words) => {}
             Role::Module

@@ -215,7 +215,7 @@ fn pasted_words<'a>(value: &'a str, site: &Site<'a>) -> impl Iterator<Item = &'a
     })
 }
 
-fn starts_with_program(value: &str) -> bool {
+pub(super) fn starts_with_program(value: &str) -> bool {
     value.trim_start().split_once(' ').is_some_and(|(name, _)| Row::find(name.base_name()).is_some())
 }
 

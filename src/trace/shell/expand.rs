@@ -167,6 +167,10 @@ impl<'a> Interpreter<'a, '_, '_> {
             Part::Command { list, is_quoted } => (self.substitution(list)?, is_quoted, false),
             Part::Process(list) => {
                 self.piped = self.in_background(|shell| shell.substitution(list))?;
+                // What `>(...)` prints goes where the command's own output does.
+                if self.frame.is_captured && fields.typed.holds(">(") {
+                    self.print(hole::text::ANY);
+                }
                 (path::PIPE, true, false)
             }
             Part::Arithmetic(expression) => {

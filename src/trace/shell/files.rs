@@ -115,6 +115,10 @@ impl<'a> Interpreter<'a, '_, '_> {
                 self.use_ordinary(file, typed)
             };
         };
+        // An output option may add any text to what the command prints.
+        if self.frame.is_captured && file.access.writes() && number != "2" {
+            self.print(hole::text::ANY);
+        }
         for (index, opened) in self.files.descriptors.clone().into_iter().enumerate().take(open) {
             if opened.number == number || hole::within(number) || hole::within(opened.number) {
                 for directory in opened.directories {

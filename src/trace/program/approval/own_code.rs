@@ -6,7 +6,7 @@ use crate::paths::{glob, path};
 use crate::programs::{Call, Language, Role, Tier, Use, tasks};
 use crate::text::Slices;
 use crate::trace::Surroundings;
-use crate::trace::program::environment::is_harmful_command;
+use crate::trace::program::environment::{is_harmful_command, starts_with_program};
 use crate::trace::program::packages::is_unlisted_tool;
 use crate::value::hole;
 
@@ -14,6 +14,9 @@ impl<'a> Assessment<'a> {
     pub(super) fn task(&mut self, name: &'a str) {
         match name {
             _ if hole::has(name, hole::is_unbounded) => self.refuse(name, COMPUTED),
+            _ if tasks::has_shell_syntax(name) || starts_with_program(name) => {
+                self.refuse(name, "may be run as a command line")
+            }
             _ if self.site.is_download(name) => self.refuse(name, DOWNLOADED),
             _ if tasks::is_outward(name) => self.refuse(name, OUTWARD),
             _ => self.raise(Tier::Coding),
