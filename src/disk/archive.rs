@@ -96,7 +96,12 @@ fn zip_names(archive: &[u8]) -> Option<Vec<String>> {
         if little_endian(header, 40, 2)? >> 12 == SYMBOLIC_LINK || extra.starts_with(UNICODE_PATH) {
             return None;
         }
-        names.push(text(name).replace('\\', "/"));
+        // Unzip drops control characters, each `../` and a version such as `;1` from a name.
+        let name = text(name).replace('\\', "/");
+        if name.contains(|one: char| one.is_ascii_control() || one == ';') || name.contains("../") {
+            return None;
+        }
+        names.push(name);
     }
     Some(names)
 }

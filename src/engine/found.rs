@@ -106,6 +106,9 @@ impl<'a> Inspector<'a> {
             let file = FileUse { finder: Some(finder), changes: Changes::None, ..filled.file };
             self.name(Use { file, ..filled }, filled.file.path)
         };
+        // Unlike `find`, a search or git may print a path without the folders in front.
+        let Search { exclusion, obeys_ignore_files, skips_hidden, .. } = finder.search;
+        let may_drop_folders = exclusion.is_some() || obeys_ignore_files || skips_hidden;
         let is_nested = |entry: &Reached| {
             let marker = || self.around.arena.alloc_str(&[entry.printed, "/.git"].concat());
             top.is_some() && !entry.below.is_empty() && disk.kind(marker()) != FileKind::Missing
@@ -140,6 +143,12 @@ impl<'a> Inspector<'a> {
                     return Verdict::NOTHING_FOUND;
                 }
                 Printed::BelowRoot if !entry.below.is_empty() => entry.printed.base_name(),
+                _ if one.file.access == Access::Argument
+                    && may_drop_folders
+                    && entry.printed.base_name().starts_with('-') =>
+                {
+                    entry.printed.base_name()
+                }
                 Printed::BelowDirectory if !is_same_path || one.file.access == Access::Argument => {
                     // Git prints a path from the working directory or from the top, as its subcommand has it.
                     let starts = [Some(start.directory), top.map(|repository| repository.top)];

@@ -16,7 +16,8 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "!*.pub", "!*pub*.pem", "!*.md", "!*.py", "!*.rs", "!*.js", "!*.ts", "!*.go",
     // A project's settings
     "*.env", ".env.*", ".envrc", ".envrc.*", ".env~", "..env*.sw*", ".dev.vars*", "*.tfstate", "*.tfstate.*", "env.local", ".env-*", ".env copy*", "#.env*", ".flaskenv", "secret*.tfvars", ".env_*", "secret.json", "local.settings.json", "secrets.y*ml", "secrets.json",
-    "secrets.toml", "secrets.*.bak", ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
+    "secrets.toml", "secrets.*.bak", ".secrets.*.sw*", "secrets_BASE_*l", "secrets_LOCAL_*l", "secrets_REMOTE_*l",
+    ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
     "*firebase-adminsdk*.json", ".vault_pass*", ".sentryclirc",
     "kubeconfig", "webui.db*", ".webui_secret_key",
     "!*example", "!*example.bak", "!*sample", "!*template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",

@@ -10,6 +10,8 @@ const PLAIN_HEADERS: &[&str] = &[
     "*** Move to:",
     "rename from ",
     "rename to ",
+    "rename old ",
+    "rename new ",
     "copy from ",
     "copy to ",
 ];
@@ -40,7 +42,8 @@ pub fn files(patch: &str, strip: Option<usize>) -> Option<Vec<&str>> {
                 continue;
             }
         }
-        let line = line.trim_start();
+        // GNU's patch also finds a diff that a mail or a shell archive has quoted.
+        let line = line.trim_start_matches([' ', '\t', 'X']).trim_start_matches("- ").trim_start();
         let after =
             |headers: &[&str]| headers.iter().find_map(|header| line.strip_prefix(header)).map(str::trim);
         if let Some(lengths) = hunk_lengths(line) {

@@ -22,12 +22,14 @@ pub const GAP: char = '\u{fdee}';
 /// An unquoted `[`, until it is known whether a `]` closes it.
 pub const BRACKET: char = '\u{fdef}';
 
-/// Values that are one hole and nothing else.
+/// Values that hold only holes.
 pub mod text {
     pub const ANY: &str = "\u{fdd0}";
     pub const INHERITED: &str = "\u{fdd1}";
     pub const WORD: &str = "\u{fdd2}";
     pub const NUMBER: &str = "\u{fdd3}";
+    /// Any number of numbers, one to a line.
+    pub const NUMBERS: &str = "\u{fdd3}\n\u{fdd3}";
     pub const STAR: &str = "\u{fdd4}";
 }
 

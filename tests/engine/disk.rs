@@ -493,6 +493,13 @@ fn an_archive_writes_what_it_holds() {
         assert_eq!(outcome(&format!("{packing} {long}"), unpacking), Outcome::Deny, "{packing}");
     }
     assert_eq!(outcome("ln -s /etc up && tar cf packed up", "tar xf packed"), Outcome::Deny);
+    for name in ["AGENTS\\1.md", "AGENTS.md;1", ".github/../workflows/a.yml"] {
+        let packing = format!(
+            "python3 -c 'import zipfile; zipfile.ZipFile(\"packed\", \"w\").writestr(\"{name}\", \"\")'"
+        );
+        assert_eq!(outcome(&packing, "unzip -o packed"), Outcome::Deny, "{name}");
+        assert!(project.run("python3 -m zipfile -l packed").contains("Modified"), "{name}");
+    }
     assert_eq!(outcome("echo no archive > packed", "tar xf packed"), Outcome::Deny);
 }
 

@@ -12,7 +12,7 @@ use crate::trace::shell::COMPUTED_SCRIPT;
 use crate::value::{self, Argument, hole};
 
 /// Whether a path may stand for a pipe or a terminal, whose content cannot be judged.
-fn is_stream(path: &str) -> bool {
+pub(super) fn is_stream(path: &str) -> bool {
     let name = path.base_name();
     matches!(name, "-" | "stdin") || value::is_number(name) || hole::has(name, hole::is_unbounded)
 }

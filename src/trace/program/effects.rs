@@ -93,9 +93,6 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     }
 
     fn change_directory(&mut self) -> Traced {
-        if self.call.has(Role::AtTop) && self.shell.site().is_in_workspace(".") {
-            self.shell.may_enter(self.around.workspace);
-        }
         let last = self.call.with_role(Role::LastDirectory).next_back();
         for one in self.call.with_role(Role::Directory).chain(last) {
             // A pattern for a subcommand means this project, wherever the option stands.
@@ -105,6 +102,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             }
             self.shell.enter(&one.value, self.typed(one))?;
         }
+        self.enter_packages();
         Ok(())
     }
 

@@ -80,7 +80,12 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// A program that prints what a compressed file holds may get that file as its input.
     pub(super) fn inflates_input(&mut self) -> Traced {
-        let path = self.shell.site().input.file.filter(|_| self.call.row.walk == Walk::Inflate);
+        let path = self
+            .shell
+            .site()
+            .input
+            .file
+            .filter(|path| self.call.row.walk == Walk::Inflate && *path != hole::text::ANY);
         let file =
             |path| FileUse { extent: Extent::Archive { strip: 0 }, ..FileUse::new(path, Access::Read) };
         let typed = self.typed_whole();

@@ -8,9 +8,6 @@ use crate::text::Slices;
 use crate::value::hole::{self, Found};
 use crate::value::{self, Argument};
 
-/// Any number of numbers, one to a line.
-const NUMBERS: &str = "\u{fdd3}\n\u{fdd3}";
-
 /// Lines that each start with a number and a colon. No word can have this value, and as a word it may be anything.
 const NUMBERED_LINES: &str = "\u{fdd0}\u{fdee}";
 
@@ -67,10 +64,14 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         };
         let is_known =
             call.unknown_option.is_none() && call.computed_option.is_none_or(Argument::holds_only_file_names);
+        let has_option = |name: &str| {
+            call.uses.iter().filter_map(|one| one.option).any(|own| own.names().any(|own| own == name))
+        };
         let only_directory = if let [directory] = site.directories { Some(*directory) } else { None };
         let value = match call.row.prints {
             Prints::Nothing => return None,
-            _ if !is_known => None,
+            _ if !is_known || has_option("--help") => None,
+            Prints::Number if has_option("--version") => None,
             // With another action and no `-print`, `find` prints nothing itself.
             Prints::Paths
                 if call.has(Role::Executes)
@@ -81,7 +82,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Prints::Text => None,
             Prints::Number if names_file && call.row.walk != Walk::Grep || call.has(Role::Recursive) => None,
             Prints::Number if may_have_several_files() => None,
-            Prints::Number if call.operands().any(|one| one.role == Role::Text) => Some(NUMBERS),
+            Prints::Number if call.operands().any(|one| one.role == Role::Text) => Some(hole::text::NUMBERS),
             Prints::Number => Some(hole::text::NUMBER),
             Prints::NumberedLines => (!may_have_several_files()).then_some(NUMBERED_LINES),
             Prints::FirstField => {
@@ -127,8 +128,14 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                     .filter(|_| {
                         site.is_in_workspace(".") && (site.directories == self.start_directories || exists())
                     })
-                    .filter(is_in_repository)
-                    .map(|directory| self.top_of(directory))
+                    .filter(|directory| {
+                        is_in_repository(directory) && path::above_git_folder(directory).is_none()
+                    })
+                    // `git init` may have made a new top further down.
+                    .and_then(|directory| {
+                        Some(self.top_of(directory))
+                            .filter(|top| *top == directory || !site.has_changed_repository)
+                    })
             }
             Prints::Temp => self.new_temp_path(),
             Prints::Place => {
@@ -142,6 +149,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     fn new_temp_path(&self) -> Option<&'a str> {
         let temp = self.around.temp;
         [hole::text::INHERITED, temp].contains(&self.shell.variable("TMPDIR")).then_some(())?;
+        let is_one_word =
+            |one: &Use| one.is_operand() || is_plain_name(one.value.text) && !one.value.is_computed;
+        self.call.uses.iter().all(is_one_word).then_some(())?;
         let mut templates = self.call.operands().filter(|one| !one.value.is_computed);
         let template = match (self.call.operands().next_back(), templates.next()) {
             (None, _) => return Some(self.around.concat(&[temp, path::TEMP_NAME])),

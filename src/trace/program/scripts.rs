@@ -9,13 +9,15 @@ use crate::disk::FileKind;
 use crate::limits::Budget;
 use crate::paths::glob::Glob;
 use crate::paths::{path, protected};
-use crate::programs::{Risk, Role, Use, system_name, tasks};
+use crate::programs::{ProgramOption, Risk, Role, Use, system_name, tasks};
 use crate::text::Slices;
 use crate::trace::{Surroundings, Traced};
 use crate::value::hole;
 
 const MANIFESTS: &str =
     "package.json deno.json pyproject.toml tox.ini composer.json justfile Rakefile Taskfile.yml";
+/// Where monorepos keep their packages.
+const PACKAGE_FOLDERS: &str = "packages apps libs services";
 
 /// Whether a path's spelling shows that it may lie outside the project or be protected.
 fn looks_guarded(path: &str) -> bool {
@@ -87,6 +89,26 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             }),
             None if one.start > 0 => self.script_argument(one, typed),
             None => Ok(()),
+        }
+    }
+
+    /// A monorepo's runner may work at the top, in the package around it, or in any of the others.
+    pub(super) fn enter_packages(&mut self) {
+        let is_at_top = |option: &ProgramOption| option.roles.contains(&Role::AtTop);
+        if self.call.has(Role::Package) && self.call.row.options().any(is_at_top) {
+            for directory in self.shell.site().directories {
+                self.package_above(directory).inspect(|top| self.shell.may_enter(top));
+            }
+        }
+        if !self.call.has(Role::AtTop) || !self.shell.site().is_in_workspace(".") {
+            return;
+        }
+        self.shell.may_enter(self.around.workspace);
+        for name in PACKAGE_FOLDERS.split(' ') {
+            let folder = path::absolute(self.around.workspace, name, self.around.arena);
+            if self.around.disk.is_some_and(|disk| disk.is_folder(folder)) {
+                self.shell.may_enter(self.around.concat(&[folder, "/", hole::text::STAR]));
+            }
         }
     }
 

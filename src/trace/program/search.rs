@@ -1,6 +1,7 @@
 //! The folders that a program walks, and where its command has room to leave files out.
 
 use super::Process;
+use super::code::is_stream;
 use super::filters::unsure;
 use crate::action::{Access, Exclusion, ExclusionSyntax, Extent, FileUse, Search};
 use crate::paths::filter::Filter;
@@ -68,11 +69,13 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
         let (typed, roots) = (typed(), roots.collect::<Vec<_>>());
         let search = &*self.around.arena.alloc(self.search());
-        // With no path, ripgrep searches its input if that is a pipe or a regular file.
+        // With no path, ripgrep searches its input if that is a pipe or a regular file, and does not hold its patterns.
         let input = self.shell.site().input;
         let is_regular = |file: &str| path::has_extension(file.base_name()) && !hole::within(file);
-        let reads_input =
-            self.call.row.walk == Walk::Ripgrep && input.value.is_some() && input.file.is_none_or(is_regular);
+        let reads_input = self.call.row.walk == Walk::Ripgrep
+            && input.value.is_some()
+            && input.file.is_none_or(is_regular)
+            && !self.call.with_role(Role::CodeFile).any(|one| is_stream(one.value.text));
         for root in roots
             .into_iter()
             .filter(|root| root.value.text != "-" && !(reads_input && root.start == root.end))

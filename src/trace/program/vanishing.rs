@@ -32,7 +32,12 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     fn shifts_roles(&self, one: &Use, at: usize) -> bool {
         let (call, row) = (self.call, self.call.row);
-        if row.builtin.is_some() || !call.arguments.get(at).is_some_and(|word| word.is_optional) {
+        // A negative number is an option to grep, and no pattern.
+        let may_be_option =
+            one.role == Role::Code && one.value.text == hole::text::NUMBER && one.is_operand();
+        if row.builtin.is_some()
+            || !call.arguments.get(at).is_some_and(|word| word.is_optional || may_be_option)
+        {
             return false;
         }
         let is_followed = at + 1 < call.arguments.len() || self.layer + 1 < self.layers.len();

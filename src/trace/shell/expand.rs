@@ -181,7 +181,14 @@ impl<'a> Interpreter<'a, '_, '_> {
         };
         self.sink.spend(4 + text.len() * if is_quoted { 1 } else { 16 })?;
         let splits_oddly = !is_quoted && !fields.is_single() && self.state.get("IFS").is_some();
-        let text = if splits_oddly { hole::text::ANY } else { text };
+        let text = match text {
+            _ if splits_oddly => hole::text::ANY,
+            // A list of numbers may be empty, and then has no line break either.
+            _ if is_quoted && !fields.is_single() && text.holds(hole::text::NUMBERS) => {
+                self.around.concat(&[&text.replace(hole::text::NUMBERS, hole::text::NUMBER)])
+            }
+            _ => text,
+        };
         let is_one_word = is_quoted || text == hole::text::NUMBER && is_never_empty(part);
         fields.push_expanded(text, is_one_word, is_many && hole::within(text));
         Ok(())

@@ -49,7 +49,10 @@ impl<'a> Interpreter<'a, '_, '_> {
         {
             match chain.last() {
                 Some(last) if last.followed_by == Separator::Background => {
-                    self.in_background(|shell| shell.chain(chain))?
+                    // A job may get `/dev/null` for its input.
+                    let file = self.frame.input.file.replace(hole::text::ANY);
+                    self.in_background(|shell| shell.chain(chain))?;
+                    self.frame.input.file = file;
                 }
                 _ => self.chain(chain)?,
             }
@@ -130,7 +133,8 @@ impl<'a> Interpreter<'a, '_, '_> {
             let files = self.redirects(command.redirects)?;
             self.open_all(files)?;
             // An earlier command of the group may take part of the text.
-            (self.frame.input.is_whole_text, self.frame.input.file) = (false, None);
+            let file = self.frame.input.file.and(Some(hole::text::ANY));
+            (self.frame.input.is_whole_text, self.frame.input.file) = (false, file);
             self.nested(|shell| shell.compound(command))?;
         }
         // A redirect that fails skips its command.

@@ -107,10 +107,11 @@ impl<'a> Interpreter<'a, '_, '_> {
 
     /// After `exec <file`, a pipe or a group's redirect no longer says what a command reads.
     fn input(&self) -> Input<'a> {
-        let Input { value, is_whole_text, .. } = self.frame.input;
-        let value =
-            if self.files.has_new_input && !is_whole_text { value.and(Some(hole::text::ANY)) } else { value };
-        Input { value, ..self.frame.input }
+        let (input, any) = (self.frame.input, Some(hole::text::ANY));
+        if self.files.has_new_input && !input.is_whole_text {
+            return Input { value: input.value.and(any), file: input.file.or(any), ..input };
+        }
+        input
     }
 
     /// Adds to the captured output. Only lines of the same kind leave anything known.
