@@ -1,7 +1,7 @@
 //! What a path comes to besides the file that the disk shows at its end.
 
 use super::files::{Inspector, Use, strictest};
-use crate::action::{Access, Extent, FileUse};
+use crate::action::{Access, Extent, FileUse, Run};
 use crate::decision::Verdict;
 use crate::disk::FileKind;
 use crate::paths::glob::Glob;
@@ -27,7 +27,7 @@ impl<'a> Inspector<'a> {
         let whole = path::absolute(one.directory, text, arena);
         let (mut reached, mut at, mut is_linked) = (ArenaVec::new_in(arena), 0, false);
         for name in path::components(whole) {
-            is_linked |= self.meets_moved_link(&reached, false);
+            is_linked |= self.meets_moved_link(one, &reached, false);
             if name == ".." && is_written && at > whole.len() - text.len() {
                 verdict = verdict.or_stricter(self.folder_on_the_way(one.of(whole.before(at))));
             }
@@ -48,8 +48,8 @@ impl<'a> Inspector<'a> {
         };
         let follows_last =
             one.file.is_folder || text.ends_with('/') || !matches!(access, Access::Name | Access::Remove);
-        is_linked |= follows_last && self.meets_moved_link(&reached, goes_below)
-            || one.file.finder.is_some() && access != Access::Name && self.meets_moved_link(&[], true);
+        is_linked |= follows_last && self.meets_moved_link(one, &reached, goes_below)
+            || one.file.finder.is_some() && access != Access::Name && self.meets_moved_link(one, &[], true);
         if is_linked { verdict.or_stricter(self.through_new_link(one)) } else { verdict }
     }
 
@@ -59,7 +59,7 @@ impl<'a> Inspector<'a> {
 
     /// A link on the disk may lead to one that the command has made or moved.
     pub(super) fn through_old_link(&self, one: Use<'a>, named: &[&str], real: &[&str]) -> Verdict<'a> {
-        let may_be_redirected = (one.file.is_after_link || !self.moved_links.borrow().is_empty())
+        let may_be_redirected = (one.file.is_after_link || self.meets_moved_link(one, &[], true))
             && !matches!(one.file.access, Access::Name | Access::Mention)
             && self.around.layout.own_part(named) != self.real_layout().own_part(real)
             && !real.ends_with(named);
@@ -71,7 +71,9 @@ impl<'a> Inspector<'a> {
         let whole = path::absolute(one.directory, path, self.around.arena);
         let real = self.around.disk.and_then(|disk| disk.follow(whole, false)).map(|found| found.components);
         let named = path::resolve("", whole, self.around.arena);
-        self.moved_links.borrow_mut().extend(real.filter(|real| *real != named).into_iter().chain([named]));
+        self.moved_links.borrow_mut().extend(
+            real.filter(|real| *real != named).into_iter().chain([named]).map(|link| (link, one.file.writer)),
+        );
         if !one.file.is_racing {
             return Verdict::NOTHING_FOUND;
         }
@@ -81,14 +83,18 @@ impl<'a> Inspector<'a> {
     /// The refusal to fill a folder into which the command has moved or copied a link.
     pub(super) fn fills_linked_folder(&self, folder: Use<'a>) -> Option<Verdict<'a>> {
         let path = path::resolve(folder.directory, folder.file.path, self.around.arena);
-        self.meets_moved_link(path, true).then(|| self.through_new_link(folder))
+        self.meets_moved_link(folder, path, true).then(|| self.through_new_link(folder))
     }
 
     /// Whether the path may be a link that the command has moved or copied, or with `or_above` may hold one.
-    fn meets_moved_link(&self, path: &[&str], or_above: bool) -> bool {
+    fn meets_moved_link(&self, one: Use, path: &[&str], or_above: bool) -> bool {
         let links = self.moved_links.borrow();
         self.around.budget.spend(8 * links.len());
-        links.iter().any(|link| {
+        // A copy does not go through the links that it makes itself.
+        let is_own = |maker: Option<Run>| {
+            maker.zip(one.file.writer).is_some_and(|(a, b)| std::ptr::eq(a.layers, b.layers))
+        };
+        links.iter().filter(|(_, maker)| !is_own(*maker)).any(|(link, _)| {
             (link.len() == path.len() || or_above && link.len() > path.len()) && path::overlaps(link, path)
         })
     }

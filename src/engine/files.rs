@@ -3,7 +3,7 @@
 use super::Judges;
 use super::aliases::LastRepository;
 use super::rewrite::Rewriter;
-use crate::action::{Access, Changes, Extent, FileUse, Origin};
+use crate::action::{Access, Changes, Extent, FileUse, Origin, Run};
 use crate::decision::{Outcome, Rewrite, Verdict, Why};
 use crate::disk::{FileKind, Probe};
 use crate::limits::{Budget, KEY_FILE_BYTES, TOO_MANY_FILES};
@@ -27,8 +27,8 @@ pub(super) struct Inspector<'a> {
     pub rewriter: RefCell<Rewriter<'a>>,
     /// Walks have a limit of their own.
     pub walk_budget: Budget,
-    /// Where the command has moved or copied links to.
-    pub moved_links: RefCell<Vec<&'a [&'a str]>>,
+    /// Where the command has moved or copied links to, each with the program that did.
+    pub moved_links: RefCell<Vec<(&'a [&'a str], Option<Run<'a>>)>>,
     pub real_layout: OnceCell<Layout<'a>>,
     pub rule_aliases: OnceCell<&'a [Alias<'a>]>,
     /// For reads, and for writes.

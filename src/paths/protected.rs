@@ -11,7 +11,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // Version control. A file named `HEAD` can make any folder a repository.
     ".git/", ".hg/", ".gitconfig", ".gitmodules", ".config/git/", "/etc/gitconfig", "HEAD",
     // Git hooks
-    ".husky/", ".githooks/", ".git-hooks/", ".lefthook/", "lefthook*.y*ml", ".lefthook*.y*ml", ".pre-commit-config.y*ml",
+    ".husky/", ".huskyrc*", ".simple-git-hooks.*", ".overcommit.yml", ".githooks/", ".git-hooks/", ".lefthook/", "lefthook*.y*ml", ".lefthook*.y*ml", ".pre-commit-config.y*ml",
     // Agents
     ".github/hooks/", ".github/lsp.json", ".github/mcp.json", ".github/copilot/", ".github/copilot-instructions.md",
     ".github/instructions/", ".github/agents/", ".github/skills/", ".github/prompts/", ".github/extensions/",

@@ -60,6 +60,8 @@ impl<'a> Parser<'a> {
                 && position + later_unsure + 1 >= operands.len();
             let last = row.last.filter(|&role| may_be_last && role != Role::Text);
             let is_by_word = self.by_words(operand);
+            let is_unusual = operand.role == Role::Acts
+                || is_by_word && may_be_value && self.uses.last().is_some_and(|one| one.role == Role::Acts);
             if !is_by_word && (last.is_none() || is_several || position + 1 < operands.len()) {
                 self.operand(operand);
             }
@@ -72,7 +74,7 @@ impl<'a> Parser<'a> {
                 }
             }
             // An operand that the row only knows to be unusual may be a file too.
-            if may_be_value && (is_by_word || !operand.role.reads()) || operand.role == Role::Acts {
+            if may_be_value && !operand.role.reads() || is_unusual {
                 self.push(Use { role: Role::Mention, ..operand });
             }
         }

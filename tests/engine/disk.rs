@@ -699,3 +699,14 @@ fn git_shows_a_credential_that_the_disk_no_longer_has() {
         assert!(!project.run(&changed).contains("dummy key"), "{changed}");
     }
 }
+
+#[test]
+fn git_takes_a_pathspec_from_its_real_directory() {
+    let project = Project::new("linked-directory");
+    project.write("src/.env", "dummy key\n");
+    project.run("git add . && ln -s ../src/gen doc/gen");
+    let command = "cd doc/gen && git grep dummy ..";
+    assert!(project.run(command).contains("dummy key"));
+    let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), command, false);
+    assert_eq!(decision.outcome, Outcome::Deny);
+}

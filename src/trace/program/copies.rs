@@ -51,12 +51,12 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             } else {
                 &Filter::NONE
             };
+            let may_rename = destination.is_operand() && !has_several && self.may_be_missing(to.text);
             for source in &sources {
                 let is_recursive =
                     self.call.has(Role::Recursive) || matches!(source.role, Role::Tree | Role::Remove);
                 let extent = Extent::Copy { to: to.text, is_into_folder, is_recursive, filter };
                 self.operand(&source.value, typed, FileUse { extent, ..file })?;
-                let may_rename = destination.is_operand() && !has_several;
                 self.copies_otherwise(source, may_rename, typed, FileUse { extent, ..file })?;
             }
             // One link is not made through another of the same call.
@@ -95,10 +95,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             Role::Tree if !is_into_folder && !self.shell.site().directories.iter().all(is_one_file) => {
                 word.text
             }
-            _ if may_rename
-                && self.may_be_missing(to)
-                && !self.shell.site().directories.iter().all(is_one_file) =>
-            {
+            _ if may_rename && !self.shell.site().directories.iter().all(is_one_file) => {
                 self.around.concat(&[word.text, "/."])
             }
             _ => return Ok(()),

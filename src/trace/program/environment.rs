@@ -5,6 +5,7 @@ use super::scripts::access_of_tasks;
 use super::{Process, Script, Shell, Site, fetch, parse};
 use crate::action::{Access, Approval, Effect, FileUse, Layer, Run};
 use crate::paths::glob::{self, Glob};
+use crate::paths::path;
 use crate::programs::variables::{Influence, influence, steers_shell};
 use crate::programs::{Call, Language, Risk, Role, Row, Tier, Use, tasks};
 use crate::text::Slices;
@@ -23,6 +24,9 @@ const PROGRAM_VARIABLES: &str =
 /// Variables that every task of a build is given, and whose paths none removes.
 const NO_OUTPUTS: &str = "*_HOME *ROOT *PREFIX *URL *SDK* *VERSION* *SHA *COMMIT DEBUG* TEST TESTS KDIR KERNEL*DIR \
     NVM_DIR CUDA* CROSS_COMPILE *INCLUDE* *_CONFIG *_BIN";
+
+/// These name a credential that the project's code loads.
+const FOR_CREDENTIALS: &str = "*ENV* *KEY* *CONFIG* *CERT* *CRED* *SECRET*";
 
 const OPERATORS: [char; 5] = [';', '|', '&', '`', '>'];
 
@@ -53,9 +57,8 @@ pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Sit
         Influence::Evaluated => false,
         _ if interest == Interest::Ignores && !steers_shell(name, influence) => return Tier::Free,
         Influence::Unknown => {
-            let is_pasted = || programs.iter().any(|program| program.row().operands == [Role::Task]);
-            let is_command =
-                value.contains(OPERATORS) && (name.ends_with("FLAGS") || is_pasted() && !value.holds("://"));
+            let is_command = value.contains(OPERATORS)
+                && (name.ends_with("FLAGS") || is_pasted(programs) && !value.holds("://"));
             let is_program = glob::lists(PROGRAM_VARIABLES, name);
             interest != Interest::Obeys
                 && !is_command
@@ -69,6 +72,11 @@ pub fn variable_approval(name: &str, value: &str, programs: &[Layer], site: &Sit
         Influence::SteersShell | Influence::LoadsCode | Influence::Command | Influence::Proxy => false,
     };
     if is_routine { Tier::Coding } else { Tier::Pattern }
+}
+
+/// Whether one of the programs runs recipes, into which it may paste any variable.
+fn is_pasted(programs: &[Layer]) -> bool {
+    programs.iter().any(|program| program.row().operands == [Role::Task])
 }
 
 /// Make expands a variable's value, and puts it into a command or runs it as one.
@@ -156,6 +164,7 @@ pub fn variable_effects<'a: 'r, 'r>(
             let words = programs.iter().flat_map(|program| program.words.iter().skip(1).take(4));
             let is_removed = is_folder && name != "TMPDIR" && { words }.any(cleans);
             let access = if is_removed { Access::Remove } else { Access::Write };
+            let is_folder = is_folder && !path::has_extension(value.base_name());
             let file = FileUse { is_folder, ..FileUse::new(value, access) };
             shell.file(file, typed)?;
             let site = shell.site();
@@ -187,12 +196,16 @@ pub fn variable_effects<'a: 'r, 'r>(
                     || value == "/dev/null"
             };
             let of_tasks = access_of_tasks(programs, shell.site().around.budget).filter(|_| !is_only_read());
+            let may_be_shown = is_pasted(programs) && !glob::lists(FOR_CREDENTIALS, name);
             let (site, mut option) = (shell.site(), "");
             pasted_words(value, &site).try_for_each(|word| {
                 let before = std::mem::replace(&mut option, word);
                 let (option, path) = word.cut(b'=').unwrap_or((before, word));
                 match tasks::access_of_option(option).or(of_tasks).filter(|_| site.takes_for_path(path)) {
                     Some(access) => shell.file(FileUse::new(path, access), typed),
+                    None if may_be_shown && !hole::has(path, hole::is_unbounded) => {
+                        shell.file(FileUse::new(path, Access::Mention), typed)
+                    }
                     None => Ok(()),
                 }
             })
@@ -223,14 +236,17 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// A `NAME=value` among the arguments, as `make` takes them.
     pub(super) fn assignment(&mut self, one: &Use<'a>, typed: &'a str) -> Traced {
         let (name, value) = one.value.text.split_once('=').unwrap_or((one.value.text, ""));
+        let (name, value) = (name.trim_ascii(), value.trim_ascii_start());
         let program = self.layers.get(self.layer..=self.layer).unwrap_or_default();
         // Make puts the value into its recipes, and runs the value of `NAME!=value` at once.
         let is_code = name.ends_with('!')
             || value.contains(['`', ';', '|', '&', '>', hole::ANY])
             || ["$(", "${", "$$"].iter().any(|start| value.holds(start));
-        let name = name.trim_start_matches('.').trim_end_matches([':', '+', '?', '!']);
+        let name = name.trim_start_matches('.').trim_end_matches([':', '+', '?', '!', ' ', '\t']);
         let tier = match variable_approval(name, value, program, &self.shell.site()) {
-            _ if is_code || hole::within(name) || name.holds("SHELL") => Tier::Pattern,
+            _ if is_code || hole::within(name) || name.contains([' ', '\t']) || name.holds("SHELL") => {
+                Tier::Pattern
+            }
             // An argument that is not known to do harm is approved with its program.
             Tier::Free | Tier::Coding => Tier::Free,
             tier => tier,

@@ -245,6 +245,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// The path of a pathspec up to its first wildcard, and if it has one, the test for what it matches there.
     fn pathspec_test(&self, directory: &'a str, spec: &'a str, word: &str) -> (&'a str, Option<Test<'a>>) {
         let arena = self.around.arena;
+        // Git takes a `..` from where it really is.
+        let real = self.around.disk.filter(|_| spec.holds("..")).and_then(|disk| disk.resolve(directory));
+        let directory = real.map_or(directory, |real| path::join(real.components, arena));
         let wildcard = spec.find(|one| matches!(one, '*' | '?' | '[' | '\\') || hole::is_glob(one));
         let ignores_case = word.holds("icase");
         let Some(wildcard) = wildcard.or(ignores_case.then_some(0)) else {

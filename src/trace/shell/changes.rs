@@ -87,6 +87,14 @@ fn may_follow_unnamed_link(file: &FileUse) -> bool {
     }
 }
 
+/// Whether a use takes in no folder's files, as far as its path tells.
+fn is_one_file(file: &FileUse) -> bool {
+    matches!(file.extent, Extent::Itself)
+        || matches!(file.extent, Extent::Copy { .. } | Extent::Walk(_))
+            && path::has_extension(file.path.base_name())
+            && !hole::has(file.path, hole::is_file_name)
+}
+
 fn may_bring_link(file: &FileUse) -> bool {
     file.access.writes()
         && matches!(
@@ -168,7 +176,7 @@ impl<'a> Interpreter<'a, '_, '_> {
     fn hazard(&self, file: &FileUse<'a>) -> Option<&'static str> {
         Some(match () {
             () if !self.files.links.is_empty() && may_follow_unnamed_link(file) => THROUGH_NEW_LINK,
-            () if self.files.hazards.is_in_trap && !matches!(file.extent, Extent::Itself) => IN_TRAP,
+            () if self.files.hazards.is_in_trap && !is_one_file(file) => IN_TRAP,
             () if !file.path.starts_with('/') && self.has_lost_its_way(file.directories) => MOVED,
             () if self.climbs_from_removed_link(file) => REMOVED_LINK,
             () if self.may_meet_checked_out_link(file) => THROUGH_NEW_LINK,
