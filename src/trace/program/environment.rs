@@ -28,7 +28,7 @@ const NO_OUTPUTS: &str = "*_HOME *ROOT *PREFIX *URL *SDK* *VERSION* *SHA *COMMIT
 /// These name a credential that the project's code loads.
 const FOR_CREDENTIALS: &str = "*ENV* *KEY* *CONFIG* *CERT* *CRED* *SECRET*";
 
-const OPERATORS: [char; 5] = [';', '|', '&', '`', '>'];
+const OPERATORS: [char; 6] = [';', '|', '&', '`', '>', '\n'];
 
 /// What a program's row says about a variable.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -142,7 +142,8 @@ fn are_routine_options(program: &str, value: &str, site: &Site) -> bool {
         _ => false,
     };
     call.is_understood()
-        && !value.contains(['\'', '"', '\\', '`', '$', ';', '|', '&'])
+        && !value.contains(['\'', '"', '\\', '$', '*', '?', '['])
+        && !tasks::has_shell_syntax(value)
         && call.uses.iter().all(is_routine)
 }
 
