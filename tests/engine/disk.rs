@@ -710,3 +710,15 @@ fn git_takes_a_pathspec_from_its_real_directory() {
     let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), command, false);
     assert_eq!(decision.outcome, Outcome::Deny);
 }
+
+#[test]
+fn a_directory_from_a_glob_may_be_a_repository_of_its_own() {
+    let project = Project::new("globbed-repository");
+    project.write("nested/.npmrc", "text of a key\n");
+    project.write("nested/a", "text\n");
+    project.run("git add src && cd nested && git init -q && git add .");
+    let command = "cd nest* && git grep -h text";
+    assert!(project.run(command).contains("key"));
+    let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), command, true);
+    assert_eq!(project.run(&decision.rewrite.expect(&decision.reason).command.unwrap()), "text\n");
+}

@@ -144,11 +144,14 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         if !has_revision && self.leaves_repository(&roots) {
             return (roots.into_bump_slice(), Search::EVERYTHING);
         }
+        // A directory that is not known may be a repository of its own.
+        let may_be_nested =
+            || self.around.disk.is_some() && directories.iter().any(|directory| hole::within(directory));
         let source = match call.row.walk {
             Walk::GitHistory => Source::GitHistory,
             _ if has_revision || shows_file || call.has(Role::Follows) => Source::GitHistory,
             _ if call.has(Role::Unfiltered) || call.has(Role::NoIgnore) => Source::Folder,
-            _ if call.unknown_option.is_some() => Source::GitHistory,
+            _ if call.unknown_option.is_some() || may_be_nested() => Source::GitHistory,
             _ => Source::GitIndex,
         };
         let end = call.arguments.len();

@@ -95,10 +95,13 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// A monorepo's runner may work at the top, in the package around it, or in any of the others.
     pub(super) fn enter_packages(&mut self) {
         let is_at_top = |option: &ProgramOption| option.roles.contains(&Role::AtTop);
-        if self.call.has(Role::Package) && self.call.row.options().any(is_at_top) {
-            for directory in self.shell.site().directories {
-                self.package_above(directory).inspect(|top| self.shell.may_enter(top));
-            }
+        for directory in self.shell.site().directories.iter().filter(|_| self.call.has(Role::Package)) {
+            // `npx` moves only within one of a monorepo's packages.
+            let moves_to = |top: &&str| {
+                self.call.row.options().any(is_at_top)
+                    || self.call.row.risk == Risk::Downloads && *top != self.around.workspace
+            };
+            self.package_above(directory).filter(moves_to).inspect(|top| self.shell.may_enter(top));
         }
         if !self.call.has(Role::AtTop) || !self.shell.site().is_in_workspace(".") {
             return;
