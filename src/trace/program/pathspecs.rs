@@ -68,10 +68,15 @@ pub(super) fn takes_unnamed_files<'a>(call: &Call, one: &Use<'a>, site: &Site<'a
         let is_branch = || may_be_commit(call, one, site) && disk.may_have_branch(directory, path);
         disk.is_folder(path::absolute(top.map_or(directory, |own| own.top), path, arena)) && !is_branch()
     };
-    // A route such as `[id].tsx` is one file, though git takes it for a wildcard too.
+    // A route such as `[id].tsx` is one file, unless its brackets match others.
     let is_route = !one.value.typed.contains(['*', '?']) && one.value.typed.has(b'[');
+    let matches_others = |directory: &&str| {
+        let glob = if hole::within(path) { one.value.typed } else { path };
+        disk.is_some_and(|disk| disk.expand(directory, glob, budget).is_none_or(|found| !found.is_empty()))
+    };
     path.ends_with('/')
         || one.value.text.holds("icase")
+        || is_route && site.directories.iter().any(matches_others)
         || !is_route && path.contains(['*', '?', hole::STAR, hole::QUESTION])
         || site.directories.iter().any(is_folder)
 }
