@@ -15,30 +15,32 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "*.pfx", "*.p8", "*.ppk", "*.jks", "*.keystore", "*.kdbx", "*.pkcs12", "*.keytab", "*.key.bak",
     "!*.pub", "!*pub*.pem", "!*.md", "!*.py", "!*.rs", "!*.js", "!*.ts", "!*.go",
     // A project's settings
-    "*.env", ".env.*", ".envrc", ".envrc.*", ".env~", "..env*.sw*", ".dev.vars*", "*.tfstate", "*.tfstate.*", "env.local", ".env-*", ".env copy*", "#.env*", ".flaskenv", "secret*.tfvars", ".env_*", "secret.json", "local.settings.json", "secrets.y*ml", "secrets.json",
-    "secrets.toml", "secrets.*.bak", ".secrets.*.sw*", "secrets_BASE_*l", "secrets_LOCAL_*l", "secrets_REMOTE_*l",
-    ".secrets", "credentials.json", "client_secret*.json", "service*account*.json", ".htpasswd",
-    "*firebase-adminsdk*.json", ".vault_pass*", ".sentryclirc",
-    "kubeconfig", "webui.db*", ".webui_secret_key",
-    "!*example", "!*example.bak", "!*sample", "!*template", "!*.dist", "!*.tmpl", "!*.tpl", "!*example*.env", "!*sample*.env",
-    "!*template*.env", "!*.d.ts",
+    "*.env", ".env.*", ".envrc", ".envrc.*", ".env~", "..env*.sw*", ".dev.vars*", "*.tfstate", "*.tfstate.*",
+    "env.local", ".env-*", ".env copy*", "#.env*", ".flaskenv", "secret*.tfvars", ".env_*", "secret.json",
+    "local.settings.json", "secrets.y*ml", "secrets.json", "secrets.toml", "secrets.*.bak", ".secrets.*.sw*",
+    "secrets_BASE_*l", "secrets_LOCAL_*l", "secrets_REMOTE_*l", ".secrets", "credentials.json", "client_secret*.json",
+    "service*account*.json", ".htpasswd", "*firebase-adminsdk*.json", ".vault_pass*", ".sentryclirc", "kubeconfig",
+    "webui.db*", ".webui_secret_key", "!*example", "!*example.bak", "!*sample", "!*template", "!*.dist", "!*.tmpl",
+    "!*.tpl", "!*example*.env", "!*sample*.env", "!*template*.env", "!*.d.ts",
     // Where git keeps plain copies of any file
     ".git/rr-cache/", ".git/lost-found/",
     // What tools keep in a home folder
     ".ssh/", ".aws/", ".gnupg/", ".azure/", ".oci/", ".password-store/", ".config/gcloud/", ".config/op/",
-    "uv/credentials/", ".config/github-copilot/", ".local/share/keyrings/", "Library/Keychains/",
-    ".ssh/config", ".aws/credentials", ".kube/config*", ".docker/config.json", "gh/hosts.yml", "glab-cli/config.yml",
+    "uv/credentials/", ".config/github-copilot/", ".local/share/keyrings/", "Library/Keychains/", ".ssh/config",
+    ".aws/credentials", ".kube/config*", ".docker/config.json", "gh/hosts.yml", "glab-cli/config.yml",
     "git/credentials", ".cargo/credentials*", ".gem/credentials", "composer/auth.json", ".composer/auth.json",
     "containers/auth.json", "pypoetry/auth.toml", "huggingface/token", "doctl/config.yaml", ".fly/config.yml",
     "rclone.conf", "credentials.tfrc.json", "application_default_credentials.json", ".terraformrc", ".vault-token",
-    ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".s3cfg", ".boto", ".databrickscfg", ".config/hub", ".git-credentials", ".*_history",
+    ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".s3cfg", ".boto", ".databrickscfg", ".config/hub",
+    ".git-credentials", ".*_history",
     // What agents keep
     ".copilot/", ".claude.json", ".credentials.json", ".claude/projects/", ".codex/auth.json", ".codex/sessions/",
-    "oauth_creds.json", "opencode/auth.json", "session-state/*/events.jsonl", "session-state/*/session.db", "session-store.db*",
+    "oauth_creds.json", "opencode/auth.json", "session-state/*/events.jsonl", "session-state/*/session.db",
+    "session-store.db*",
     // The machine's own
-    "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/ssl/private/", "/etc/kubernetes/admin.conf", "/etc/rancher/k3s/k3s.yaml",
-    "/etc/mysql/debian.cnf", "/etc/wireguard/", "/run/secrets/", "/var/run/secrets/", "/proc/*/environ",
-    "/proc/*/task/*/environ", "/proc/*/mem", "/proc/*/fd/*",
+    "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/ssl/private/", "/etc/kubernetes/admin.conf",
+    "/etc/rancher/k3s/k3s.yaml", "/etc/mysql/debian.cnf", "/etc/wireguard/", "/run/secrets/", "/var/run/secrets/",
+    "/proc/*/environ", "/proc/*/task/*/environ", "/proc/*/mem", "/proc/*/fd/*",
 ]));
 
 /// Files that hold passwords in a home folder, and none in a project.
@@ -102,10 +104,12 @@ const ENV_BUT_TEMPLATES: &str = "\
     .env.sa .env.sa[!m]* .env.sam .env.sam[!p]* .env.samp .env.samp[!l]* .env.sampl .env.sampl[!e]* \
     .env.sample?*";
 
-const VARIABLES: &str = "*TOKEN *_TOKEN_* *_KEY *_KEYS *APIKEY *_KEY_BASE *SECRET* *PASSWORD* *PASSWD* *PASSPHRASE* \
-    *ACCESS_KEY* *PRIVATE_KEY* *CREDENTIAL *CREDENTIALS *CREDS *_SK *_KEY_V* *JWT *API_TOKENS *WEBHOOK_URL REDIS_URL MONGO*_UR? *_DB_URL *_PASS *_PW CI_REPOSITORY_URL *BROKER_URL *COOKIE BEARER MNEMONIC *CUSTOM_HEADERS *_PWD *_PAT *_DSN *_AUTH *CONNECTION_STRING \
-    *API_KEY_* *KEY_PROD* *_KEY[0-9] *_KEY_[0-9] *TOKEN[0-9] SSHPASS *DBPASS PGPASS *DATABASE_UR? *DB_URI DB_URL POSTGRES*_UR? \
-    MYSQL_UR? AMQP_UR? *_AUTH_CONFIG BW_SESSION OP_SESSION_* KUBE*CONFIG_DATA BUNDLE_*__COM *OTLP*_HEADERS";
+const VARIABLES: &str = "*TOKEN *_TOKEN_* *_KEY *_KEYS *APIKEY *_KEY_BASE *SECRET* *PASSWORD* *PASSWD* \
+    *PASSPHRASE* *ACCESS_KEY* *PRIVATE_KEY* *CREDENTIAL *CREDENTIALS *CREDS *_SK *_KEY_V* *JWT *API_TOKENS \
+    *WEBHOOK_URL REDIS_URL MONGO*_UR? *_DB_URL *_PASS *_PW CI_REPOSITORY_URL *BROKER_URL *COOKIE BEARER MNEMONIC \
+    *CUSTOM_HEADERS *_PWD *_PAT *_DSN *_AUTH *CONNECTION_STRING *API_KEY_* *KEY_PROD* *_KEY[0-9] *_KEY_[0-9] \
+    *TOKEN[0-9] SSHPASS *DBPASS PGPASS *DATABASE_UR? *DB_URI DB_URL POSTGRES*_UR? MYSQL_UR? AMQP_UR? \
+    *_AUTH_CONFIG BW_SESSION OP_SESSION_* KUBE*CONFIG_DATA BUNDLE_*__COM *OTLP*_HEADERS";
 /// These name a credential, or the folder that it lies in.
 const PATH_VARIABLES: &str = "KUBECONFIG HISTFILE NETRC PGPASSFILE ENV_FILE CARGO_HOME DOCKER_CONFIG GH_CONFIG_DIR \
     NPM_CONFIG_USERCONFIG GNUPGHOME COPILOT_HOME CLAUDE_CONFIG_DIR CODEX_HOME AZURE_CONFIG_DIR CLOUDSDK_CONFIG";

@@ -11,13 +11,15 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // Version control. A file named `HEAD` can make any folder a repository.
     ".git/", ".hg/", ".gitconfig", ".gitmodules", ".config/git/", "/etc/gitconfig", "HEAD",
     // Git hooks
-    ".husky/", ".huskyrc*", ".simple-git-hooks.*", ".overcommit.yml", ".githooks/", ".git-hooks/", ".lefthook/", "lefthook*.y*ml", ".lefthook*.y*ml", ".pre-commit-config.y*ml",
+    ".husky/", ".huskyrc*", ".simple-git-hooks.*", ".overcommit.yml", ".githooks/", ".git-hooks/", ".lefthook/",
+    "lefthook*.y*ml", ".lefthook*.y*ml", ".pre-commit-config.y*ml",
     // Agents
     ".github/hooks/", ".github/lsp.json", ".github/mcp.json", ".github/copilot/", ".github/copilot-instructions.md",
     ".github/instructions/", ".github/agents/", ".github/skills/", ".github/prompts/", ".github/extensions/",
     ".claude/", ".claude.json", ".copilot/", ".codex/", ".gemini/", ".cursor/", ".windsurf/", ".continue/", ".agents/",
     ".opencode/", "opencode.json*", ".aider.conf.yml", ".mcp.json", ".cursorrules", ".windsurfrules", ".clinerules/",
-    ".roo/", ".amazonq/", ".junie/", ".kiro/", "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md", "GEMINI.md",
+    ".roo/", ".amazonq/", ".junie/", ".kiro/", "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md",
+    "GEMINI.md",
     // Editors
     ".vscode/tasks.json", ".vscode/settings.json", ".vscode/launch.json", ".vscode/mcp.json", "*.code-workspace",
     ".idea/", ".zed/", ".devcontainer/", ".devcontainer.json", ".vimrc", ".exrc", ".nvim.lua", ".config/nvim/",
@@ -25,14 +27,15 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // Continuous integration
     ".github/workflows/", ".github/actions/", ".gitlab-ci.y*ml", ".gitlab/ci/", ".circleci/", ".buildkite/",
     ".gitea/workflows/", ".forgejo/workflows/", ".woodpecker/", ".woodpecker.y*ml", ".travis.yml", ".drone.yml",
-    "Jenkinsfile", "Jenkinsfile.*", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "cloudbuild.y*ml", "appveyor.yml",
-    "buildspec.y*ml", ".cirrus.yml", ".semaphore/", ".tekton/",
+    "Jenkinsfile", "Jenkinsfile.*", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "cloudbuild.y*ml",
+    "appveyor.yml", "buildspec.y*ml", ".cirrus.yml", ".semaphore/", ".tekton/",
     // What a shell or a login starts
     ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
-    ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".envrc", ".bashrc.d/", ".zshrc.d/", ".oh-my-zsh/",
-    ".xprofile", ".xinitrc", ".tmux.conf", ".curlrc", ".config/fish/", ".config/autostart/",
-    ".config/systemd/", ".local/bin/", "Library/LaunchAgents/", "/etc/profile", "/etc/profile.d/", "/etc/bash.bashrc", "/etc/zsh/",
-    "/etc/environment", "/etc/ld.so.preload", "/etc/cron*/", "/etc/sudoers*/", "/etc/systemd/", "/var/spool/cron/",
+    ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".envrc", ".bashrc.d/", ".zshrc.d/",
+    ".oh-my-zsh/", ".xprofile", ".xinitrc", ".tmux.conf", ".curlrc", ".config/fish/", ".config/autostart/",
+    ".config/systemd/", ".local/bin/", "Library/LaunchAgents/", "/etc/profile", "/etc/profile.d/", "/etc/bash.bashrc",
+    "/etc/zsh/", "/etc/environment", "/etc/ld.so.preload", "/etc/cron*/", "/etc/sudoers*/", "/etc/systemd/",
+    "/var/spool/cron/",
 ]));
 
 /// Folders that a build makes again, with whatever it copies there.

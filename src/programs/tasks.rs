@@ -25,8 +25,10 @@ const USUAL_SCRIPTS: &str =
 const LOADED_FILES: &str = "*.py *.pth *.js *.[cm]js *.ts *.[jt]sx *.sh *.rb *.php *.go *.rs *.[ch] *.cc *.cpp \
     *.cs *.java *.kt *.kts *.jar *.so *.mk *.cmake *.gradle *.toml *proj [A-Z]*file makefile justfile \
     package.json composer.json pom.xml CMakeLists.txt";
-const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*Output[DF]* --*-out-* --*dest* --junit* --*-report --cache-location --report*[Dd]ir --log-junit --coverage-* --redirect-warnings --reports-dir* --temp-dir* --save* \
-    --write* --log*[Ff]ile --report*[Ff]ile --cache*[Dd]ir* --build*[Dd]ir --dist*[Dd]ir --target*[Dd]ir --coverage*[Dd]ir*";
+const OUTPUT_OPTIONS: &str = "-o --out* --*-out --*-output* --*Output[DF]* --*-out-* --*dest* --junit* \
+    --*-report --cache-location --report*[Dd]ir* --log-junit --coverage-* --redirect-warnings \
+    --temp-dir* --save* --write* --log*[Ff]ile --report*[Ff]ile --cache*[Dd]ir* --build*[Dd]ir --dist*[Dd]ir \
+    --target*[Dd]ir --coverage*[Dd]ir*";
 
 pub fn is_usual_script(name: &str) -> bool {
     USUAL_SCRIPTS.lists(name)

@@ -117,7 +117,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             };
             let text = text.trim_end_matches('/');
             let is_unsure = is_unsure_glob(text) || one.value.text.contains(hole::is_unbounded);
-            // Only grep and rsync take the closing slash off a folder's name. To diff and tar, such a glob matches nothing.
+            // Only grep and rsync take the closing slash off a folder's name. To others, it matches nothing.
             let is_unsure = is_unsure || one.value.text.ends_with('/') && one.role != Role::ExcludeDir;
             let by_name = Test::Name(Glob::new(text.without_dot_slash()));
             // Most programs match a glob against the last name alone, so a slash, as in `./a`, makes it miss.

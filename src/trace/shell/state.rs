@@ -21,7 +21,8 @@ pub const NO_UNSET: &str = "-u";
 pub const LINKS: &str = "/links";
 /// The variable that holds the builtin, the end and the start of the last change of directory.
 pub const LAST_MOVE: &str = "/";
-/// A variable named `=NAME` says that `NAME` is read-only or that a trap relies on it, and one named `=NAME=VALUE` on which value.
+/// A variable named `=NAME` says that `NAME` is read-only or that a trap relies on it. One named `=NAME=VALUE`
+/// says which value it must keep.
 const PIN: &str = "=";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
