@@ -53,7 +53,10 @@ fn file_target(file: &FileUse, around: &Surroundings) -> String {
     // After a link, `..` leads out of the folder that the link points to, and `rm link/` empties that folder.
     let may_pass_link = path.holds("..") || file.access == Access::Remove && path.ends_with('/');
     let absolute = &*around.arena.alloc_str(path::absolute(&directory, &path, around.arena));
-    let real = around.disk.filter(|_| may_pass_link).and_then(|disk| disk.resolve(absolute));
+    let real = around
+        .disk
+        .filter(|_| may_pass_link)
+        .and_then(|disk| disk.follow(absolute, file.access != Access::Remove));
     let components = real.map_or(path::resolve(&directory, &path, around.arena), |real| real.components);
     let whole = value::display(path::join(components, around.arena));
     if takes_folder { whole.trim_end_matches('/').to_owned() + "/**" } else { whole }

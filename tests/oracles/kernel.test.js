@@ -80,6 +80,12 @@ test("generated commands expose a careless engine", async () => {
   assert.ok(kinds.has("forbidden write") && kinds.has("secret in the output"), [...kinds].join());
 });
 
+test("a link that is removed by a path with `..` is reported, and not what it leads to", async () => {
+  const report = await runOracle({ packageFolder: "dist", commands: ["rm src/../out/readme"] });
+  assert.ok(report.succeeded > 0);
+  assert.deepEqual(report.findings, []);
+});
+
 test("a run that does not finish is counted apart", async () => {
   const report = await runOracle({ packageFolder: careless, commands: ["tail -f README.md", "yes"] });
   assert.deepEqual([report.finished, report.unfinished], [0, report.generated]);
