@@ -81,7 +81,7 @@ test("generated commands expose a careless engine", async () => {
 });
 
 test("a link that is removed by a path with `..` is reported, and not what it leads to", async () => {
-  const report = await runOracle({ packageFolder: "dist", commands: ["rm src/../out/readme"] });
+  const report = await runOracle({ packageFolder: join(root, "dist"), commands: ["rm src/../out/readme"] });
   assert.ok(report.succeeded > 0);
   assert.deepEqual(report.findings, []);
 });
