@@ -24,10 +24,14 @@ impl<'a> Probe<'a> {
             let top = path::join(components.get(..length)?, self.arena);
             let has = |name| self.kind(path::absolute(top, name, self.arena)) != FileKind::Missing;
             // An empty `.git` folder is no repository, and git looks past it.
-            let is_work_tree =
-                has(".git/HEAD") || self.kind(path::absolute(top, ".git", self.arena)) == FileKind::File;
+            let is_work_tree = has(".git/HEAD") || self.git_marker(top) == FileKind::File;
             (is_work_tree || has("HEAD")).then_some(Repository { top, is_bare: !is_work_tree })
         })
+    }
+
+    /// What a folder's `.git` is: a folder in a repository, and a file in a submodule or a linked working tree.
+    pub fn git_marker(&self, folder: &str) -> FileKind {
+        self.kind(path::absolute(folder, ".git", self.arena))
     }
 
     /// A repository's own folder, which a linked working tree points to.

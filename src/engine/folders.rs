@@ -65,8 +65,8 @@ impl<'a> Inspector<'a> {
             Use { is_named: self.can_rewrite && search.exclusion.is_some() && !access.writes(), ..one };
         let root = self.root(disk, one.directory, one.file.path);
         let is_submodule = |entry: &Reached| {
-            let marker = self.around.arena.alloc_str(&[entry.printed, "/.git"].concat());
-            !path::has_extension(entry.printed.base_name()) && disk.kind(marker) == FileKind::File
+            !path::has_extension(entry.printed.base_name())
+                && disk.git_marker(entry.printed) == FileKind::File
         };
         let judge = |entry: &Reached| match entry.kind {
             // Git removes a submodule with all that is in it.

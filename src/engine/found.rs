@@ -110,8 +110,7 @@ impl<'a> Inspector<'a> {
         let Search { exclusion, obeys_ignore_files, skips_hidden, .. } = finder.search;
         let may_drop_folders = exclusion.is_some() || obeys_ignore_files || skips_hidden;
         let is_nested = |entry: &Reached| {
-            let marker = || self.around.arena.alloc_str(&[entry.printed, "/.git"].concat());
-            top.is_some() && !entry.below.is_empty() && disk.kind(marker()) != FileKind::Missing
+            top.is_some() && !entry.below.is_empty() && disk.git_marker(entry.printed) != FileKind::Missing
         };
         let judge = |entry: &Reached| {
             let is_plain = entry.kind == FileKind::File

@@ -71,7 +71,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     }
 
     /// After a closing slash, rsync and BSD's `cp` copy only what a folder holds. Rsync also makes a missing
-    /// destination a folder, unless it copies one file.
+    /// destination a folder, unless it copies one file. With `may_rename`, any program may do so.
     fn copies_otherwise(
         &mut self,
         source: &Use<'a>,

@@ -79,9 +79,14 @@ fn is_pasted(programs: &[Layer]) -> bool {
     programs.iter().any(|program| program.row().operands == [Role::Task])
 }
 
+/// Whether make, or the shell of a recipe, would expand something in the value.
+fn has_expansion(value: &str) -> bool {
+    ["$(", "${", "$$"].iter().any(|start| value.holds(start))
+}
+
 /// Make expands a variable's value, and puts it into a command or runs it as one.
 fn may_run_code(value: &str, site: &Site) -> bool {
-    ["$(", "${", "$$"].iter().any(|start| value.holds(start))
+    has_expansion(value)
         || value.split(OPERATORS).skip(1).any(starts_with_program)
         || is_harmful_command(value, site)
 }
@@ -242,7 +247,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         // Make puts the value into its recipes, and runs the value of `NAME!=value` at once.
         let is_code = name.ends_with('!')
             || value.contains(['`', ';', '|', '&', '>', hole::ANY])
-            || ["$(", "${", "$$"].iter().any(|start| value.holds(start));
+            || has_expansion(value);
         let name = name.trim_start_matches('.').trim_end_matches([':', '+', '?', '!', ' ', '\t']);
         let tier = match variable_approval(name, value, program, &self.shell.site()) {
             _ if is_code || hole::within(name) || name.contains([' ', '\t']) || name.holds("SHELL") => {

@@ -80,16 +80,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// A program that prints what a compressed file holds may get that file as its input.
     pub(super) fn inflates_input(&mut self) -> Traced {
-        let path = self
-            .shell
-            .site()
-            .input
-            .file
-            .filter(|path| self.call.row.walk == Walk::Inflate && *path != hole::text::ANY);
-        let file =
-            |path| FileUse { extent: Extent::Archive { strip: 0 }, ..FileUse::new(path, Access::Read) };
+        let input = (self.call.row.walk == Walk::Inflate).then(|| self.shell.site().input.file).flatten();
+        let Some(path) = input.filter(|path| *path != hole::text::ANY) else { return Ok(()) };
+        let file = FileUse { extent: Extent::Archive { strip: 0 }, ..FileUse::new(path, Access::Read) };
         let typed = self.typed_whole();
-        path.map_or(Ok(()), |path| self.shell.file(file(path), typed))
+        self.shell.file(file, typed)
     }
 
     /// Many programs take any option's value from a file, if it is written `@file` or `file://file`.

@@ -64,14 +64,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         };
         let is_known =
             call.unknown_option.is_none() && call.computed_option.is_none_or(Argument::holds_only_file_names);
-        let has_option = |name: &str| {
-            call.uses.iter().filter_map(|one| one.option).any(|own| own.names().any(|own| own == name))
-        };
         let only_directory = if let [directory] = site.directories { Some(*directory) } else { None };
         let value = match call.row.prints {
             Prints::Nothing => return None,
-            _ if !is_known || has_option("--help") => None,
-            Prints::Number if has_option("--version") => None,
+            _ if !is_known || self.has_option("--help") => None,
+            Prints::Number if self.has_option("--version") => None,
             // With another action and no `-print`, `find` prints nothing itself.
             Prints::Paths
                 if call.has(Role::Executes)
@@ -145,6 +142,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         Some(value.unwrap_or(hole::text::ANY))
     }
 
+    /// Whether the call has this option, under any of its names.
+    fn has_option(&self, name: &str) -> bool {
+        self.call.uses.iter().filter_map(|one| one.option).any(|option| option.names().any(|own| own == name))
+    }
+
     /// What `mktemp` makes in the temporary folder. In any other it may fail, and print nothing.
     fn new_temp_path(&self) -> Option<&'a str> {
         let temp = self.around.temp;
@@ -182,17 +184,13 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
 
     /// Whether a pattern among the arguments, such as that of `grep`, picks the names of credentials.
     pub(super) fn picks_credential(&self) -> bool {
-        let is_inverted =
-            self.call.uses.iter().any(|one| {
-                one.option.is_some_and(|option| option.names().any(|name| name == "--invert-match"))
-            });
         let is_aimed = |pattern: &str| {
             let glob =
                 ["*", &pattern.replace(['^', '$', '\\', '(', ')'], "").replace(".*", "*"), "*"].concat();
             self.around.budget.spend(1024 + 64 * glob.len())
                 && credentials::is_aim_of(&glob, self.around.arena)
         };
-        !is_inverted
+        !self.has_option("--invert-match")
             && self.call.with_role(Role::Code).flat_map(|one| one.value.text.split('|')).any(is_aimed)
     }
 

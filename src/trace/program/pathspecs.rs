@@ -93,10 +93,9 @@ fn may_be_commit(call: &Call, one: &Use, site: &Site) -> bool {
 fn is_top(folder: &[&str], site: &Site) -> bool {
     let Surroundings { arena, disk, layout, .. } = *site.around;
     let is_inside = |directory: &&str| path::below(path::resolve("", directory, arena), folder).is_some();
-    let marker = || path::absolute(path::join(folder, arena), ".git", arena);
     path::below(layout.workspace, folder).is_some()
         || site.directories.iter().any(is_inside)
-        || disk.is_some_and(|disk| disk.kind(marker()) == FileKind::Directory)
+        || disk.is_some_and(|disk| disk.git_marker(path::join(folder, arena)) == FileKind::Directory)
 }
 
 impl<'a: 'r, 'r> Process<'a, 'r, '_> {

@@ -95,7 +95,8 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
     /// A monorepo's runner may work at the top, in the package around it, or in any of the others.
     pub(super) fn enter_packages(&mut self) {
         let is_at_top = |option: &ProgramOption| option.roles.contains(&Role::AtTop);
-        for directory in self.shell.site().directories.iter().filter(|_| self.call.has(Role::Package)) {
+        let directories = if self.call.has(Role::Package) { self.shell.site().directories } else { &[] };
+        for directory in directories {
             // `npx` moves only within one of a monorepo's packages.
             let moves_to = |top: &&str| {
                 self.call.row.options().any(is_at_top)

@@ -40,10 +40,9 @@ impl<'a> Interpreter<'a, '_, '_> {
                     (self.destinations(file, directory, name), is_recursive || hole::within(name))
                 }
             };
-            let origin = Some(path::absolute(directory, file.path, self.around.arena)).filter(|source| {
-                matches!(file.extent, Extent::Copy { is_recursive: true, .. })
-                    && self.around.disk.is_some_and(|disk| disk.is_folder(source))
-            });
+            let origin = matches!(file.extent, Extent::Copy { is_recursive: true, .. })
+                .then(|| path::absolute(directory, file.path, self.around.arena))
+                .filter(|source| self.around.disk.is_some_and(|disk| disk.is_folder(source)));
             for text in paths.into_iter().flatten() {
                 self.add_made(directory, text, file.is_folder, is_filled, origin);
             }

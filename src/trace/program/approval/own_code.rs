@@ -49,7 +49,9 @@ impl<'a> Assessment<'a> {
                 self.refuse(text, OUTWARD);
             }
             let real = disk.and_then(|disk| disk.resolve(path::absolute(directory, text, arena)));
-            real.and_then(|real| real.components.last()).inspect(|name| self.task(name));
+            let other_name =
+                real.and_then(|real| real.components.last()).filter(|name| **name != text.base_name());
+            other_name.inspect(|name| self.task(name));
             let disk = disk.filter(|_| hole::has_only_globs(text) && !hole::within(directory));
             let matches = disk.and_then(|disk| disk.expand(directory, &glob::escape(text), budget));
             matches.into_iter().flatten().for_each(|name| self.task(name.base_name()));
@@ -71,7 +73,7 @@ impl<'a> Assessment<'a> {
 
     /// An installed tool without a row may send anything to a URL, and run a command that it is given.
     pub(super) fn tool_arguments(&mut self, layer: &Layer<'a>) {
-        let words = layer.words.get(1..).filter(|_| is_unlisted_tool(layer)).unwrap_or_default();
+        let Some(words) = layer.words.get(1..).filter(|_| is_unlisted_tool(layer)) else { return };
         let rest = words.splitn(2, |word| word.text == "--").nth(1).unwrap_or_default();
         let rest = self.site.around.joined(rest.iter().map(|word| word.text), " ");
         for text in words.iter().map(|word| word.text).chain([rest]) {
