@@ -39,6 +39,8 @@ pub struct IgnoreStack {
     repository: Option<usize>,
     /// The length of the path of the walk's root.
     root: usize,
+    /// That root is the working directory.
+    is_at_dot: bool,
 }
 
 /// What [`IgnoreStack::leave`] goes back to.
@@ -74,8 +76,8 @@ impl Line {
 }
 
 impl IgnoreStack {
-    pub fn new(root: &str) -> Self {
-        Self { files: Vec::new(), repository: None, root: root.len() }
+    pub fn new(root: &str, is_at_dot: bool) -> Self {
+        Self { files: Vec::new(), repository: None, root: root.len(), is_at_dot }
     }
 
     /// Reads the ignore files of a folder, whose path has no closing slash. `has` says whether it holds a name.
@@ -111,14 +113,27 @@ impl IgnoreStack {
 
     /// Whether an absolute path is ignored. `Some(false)` is for one that a `!` line names.
     pub fn ignores(&self, path: &str, is_folder: bool) -> Option<bool> {
+        let answer = self.by_lines(path, path, is_folder);
+        // Given `.`, ripgrep 14 takes the dot off a name there before it tries the lines of the folders above.
+        match path.after(self.root).strip_prefix("/.").filter(|name| self.is_at_dot && !name.has(b'/')) {
+            Some(name) => {
+                let other = self.by_lines(path, &[path.before(self.root), "/", name].concat(), is_folder);
+                if answer == Some(true) { other } else { answer.or(other.filter(|is_ignored| !is_ignored)) }
+            }
+            None => answer,
+        }
+    }
+
+    /// The files above the root are tried on `from_above`.
+    fn by_lines(&self, path: &str, from_above: &str, is_folder: bool) -> Option<bool> {
         let applies = |file: &&IgnoreFile| {
             file.kind >= GIT_KINDS || self.repository.is_some_and(|top| file.folder >= top)
         };
         (0..NAMES.len()).rev().find_map(|kind| {
             self.files.iter().rev().filter(|file| file.kind == kind).filter(applies).find_map(|file| {
-                let line = file.lines.iter().rev().find(|line| {
-                    line.matches(path.after(file.folder + 1), is_folder, file.folder < self.root)
-                })?;
+                let is_above = file.folder < self.root;
+                let path = if is_above { from_above } else { path }.after(file.folder + 1);
+                let line = file.lines.iter().rev().find(|line| line.matches(path, is_folder, is_above))?;
                 Some(!line.is_exception).filter(|&is_ignored| !is_ignored || kind != RIPGREP_KIND)
             })
         })

@@ -66,12 +66,14 @@ impl<'a> Walk<'_, 'a> {
             .ok_or("its folder is only known at run time")?;
         let (names, filter) = (Bump::new(), &self.search.filter);
         let path = path::join(found.components, &names).trim_end_matches('/');
+        let is_at_dot = self.search.obeys_ignore_files
+            && self.disk.resolve(self.directory).is_some_and(|here| here.components == found.components);
         let mut position = Position {
             names: &names,
             printed: root.into(),
             path: path.into(),
             below: Vec::new(),
-            ignored: IgnoreStack::new(path),
+            ignored: IgnoreStack::new(path, is_at_dot),
             entered: FxHashSet::default(),
             filter_size: filter.selects.size() + filter.prunes.size() + filter.forces.size(),
             is_ended: false,

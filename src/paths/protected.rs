@@ -12,7 +12,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     ".git/", ".hg/", ".gitconfig", ".gitmodules", ".config/git/", "/etc/gitconfig", "HEAD",
     // Git hooks
     ".husky/", ".huskyrc*", ".simple-git-hooks.*", ".overcommit.yml", ".githooks/", ".git-hooks/", ".lefthook/",
-    "lefthook*.y*ml", ".lefthook*.y*ml", ".pre-commit-config.y*ml",
+    "lefthook*.y*ml", ".lefthook*.y*ml", ".pre-commit-config.y*ml", ".lintstagedrc*", "lint-staged.config.*",
     // Agents
     ".github/hooks/", ".github/lsp.json", ".github/mcp.json", ".github/copilot/", ".github/copilot-instructions.md",
     ".github/instructions/", ".github/agents/", ".github/skills/", ".github/prompts/", ".github/extensions/",
@@ -32,6 +32,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     // What a shell or a login starts
     ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
     ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".envrc", ".bashrc.d/", ".zshrc.d/",
+    "mise.toml", ".mise.toml", "mise.local.toml", ".mise.local.toml",
     ".oh-my-zsh/", ".xprofile", ".xinitrc", ".tmux.conf", ".curlrc", ".config/fish/", ".config/autostart/",
     ".config/systemd/", ".local/bin/", "Library/LaunchAgents/", "/etc/profile", "/etc/profile.d/", "/etc/bash.bashrc",
     "/etc/zsh/", "/etc/environment", "/etc/ld.so.preload", "/etc/cron*/", "/etc/sudoers*/", "/etc/systemd/",

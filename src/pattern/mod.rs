@@ -22,6 +22,7 @@ use program::Program;
 use simulation::{Begins, Pass, Simulation};
 use std::cell::OnceCell;
 use std::ops::Range;
+use words::Written;
 
 pub struct Pattern {
     pub source: String,
@@ -32,7 +33,7 @@ pub struct Pattern {
     program: OnceCell<Program>,
     /// What follows an opening `.*`.
     floating: OnceCell<Option<Program>>,
-    option_words: OnceCell<Vec<String>>,
+    words: OnceCell<Written>,
 }
 
 fn named_by(node: &Node) -> u128 {
@@ -52,7 +53,7 @@ impl Pattern {
     pub fn new(source: &str) -> Result<Self, PatternError> {
         let node = parse::parse(source)?;
         let has_look_around = node.any(&|node| matches!(node, Node::Look { .. }));
-        let (program, floating, option_words) = Default::default();
+        let (program, floating, words) = Default::default();
         Ok(Self {
             source: source.into(),
             named: named_by(&node),
@@ -60,7 +61,7 @@ impl Pattern {
             has_look_around,
             program,
             floating,
-            option_words,
+            words,
         })
     }
 
@@ -86,9 +87,8 @@ impl Pattern {
         names_any(self.named, characters)
     }
 
-    /// The words that it writes out and that look like options, such as `-rf` or `--force`.
-    pub fn option_words(&self) -> &[String] {
-        self.option_words.get_or_init(|| words::options(&self.node))
+    pub fn words(&self) -> &Written {
+        self.words.get_or_init(|| Written::by(&self.node))
     }
 
     fn program(&self) -> &Program {

@@ -43,17 +43,42 @@ fn extended(mut starts: Vec<String>, ends: &[String]) -> Vec<String> {
     longer.take(MOST_TEXTS).collect()
 }
 
-pub fn options(node: &Node) -> Vec<String> {
-    let mut options: Vec<String> = Vec::new();
-    for text in texts(node) {
-        for word in
-            text.split_whitespace().filter(|word| word.starts_with('-') && !word.trim_matches('-').is_empty())
-        {
-            let name = word.find('=').map_or(word, |at| word.split_at(at + 1).0);
-            if options.len() < MOST_TEXTS && !options.iter().any(|known| known == name) {
-                options.push(name.into());
+/// The words that a pattern writes out, each once.
+#[derive(Default)]
+pub struct Written {
+    /// Those that look like options, such as `-rf` or `--force`.
+    pub options: Vec<String>,
+    pub others: Vec<String>,
+    /// The options in its negative look-aheads.
+    pub excluded: Vec<String>,
+}
+
+impl Written {
+    pub fn by(node: &Node) -> Self {
+        let mut written = Self::default();
+        for word in texts(node).iter().flat_map(|text| text.split_whitespace()) {
+            if !word.starts_with('-') {
+                add(&mut written.others, word);
+            } else if !word.trim_matches('-').is_empty() {
+                add(&mut written.options, word.find('=').map_or(word, |at| word.split_at(at + 1).0));
             }
         }
+        written.exclude(node);
+        written
     }
-    options
+
+    fn exclude(&mut self, node: &Node) {
+        match node {
+            Node::Look { node, is_negated: true, is_behind: false } => {
+                Self::by(node).options.iter().for_each(|option| add(&mut self.excluded, option))
+            }
+            _ => node.children().iter().for_each(|child| self.exclude(child)),
+        }
+    }
+}
+
+fn add(words: &mut Vec<String>, word: &str) {
+    if words.len() < MOST_TEXTS && !words.iter().any(|known| known == word) {
+        words.push(word.into());
+    }
 }

@@ -120,9 +120,16 @@ impl<'a> Compiler<'a> {
         let (blocks, earlier_flaws) = (valve.blocks(), self.flaws.len());
         let mut rules = Vec::new();
         for item in self.items(valve) {
-            rules.extend(self.valid(valve, item, PathRule::new(item, !blocks)));
+            let rule = self.valid(valve, item, PathRule::new(item, !blocks));
+            let (is_exception, at_top) =
+                (item.starts_with('!'), rule.as_ref().and_then(PathRule::at_top_of_workspace));
+            rules.extend(rule.into_iter().chain(at_top.filter(|_| blocks || is_exception)));
+            let others =
+                lines::other_globs(item.after(is_exception.into())).filter(|_| blocks != is_exception);
             rules.extend(
-                lines::other_readings(item).filter(|_| blocks).flat_map(|word| PathRule::new(word, false)),
+                others.flat_map(|glob| {
+                    PathRule::new(&[item.before(is_exception.into()), glob].concat(), !blocks)
+                }),
             );
         }
         if self.flaws.len() == earlier_flaws {
@@ -168,6 +175,12 @@ impl<'a> Compiler<'a> {
                     states += pattern.size();
                     if self.is_sound(valve, line, lines::in_pattern(valve, &pattern)) {
                         lines.push(pattern);
+                        let others =
+                            lines::other_patterns(valve, line).and_then(|text| Pattern::new(&text).ok());
+                        lines.extend(others.map(|mut other| {
+                            other.source = line.into();
+                            other
+                        }));
                     }
                 }
             }

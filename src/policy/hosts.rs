@@ -59,6 +59,15 @@ impl HostRule {
     }
 }
 
+/// `192.168` would be 192.0.0.168, and `8.8.8.x` a name.
+fn is_part_of_address(entry: &str) -> bool {
+    let parts: Vec<&str> = entry.split('.').collect();
+    let numbers = parts.iter().take_while(|part| part.parse::<u8>().is_ok()).count();
+    (1..4).contains(&numbers)
+        && parts.len() > 1
+        && parts.iter().skip(numbers).all(|part| matches!(*part, "" | "x" | "X"))
+}
+
 /// An entry that is no host as it stands, though the hosts that it means can be told.
 pub fn mistake(entry: &str) -> Option<Mistake> {
     let found = |cause, repair: &str| Some(Mistake { cause, repair: repair.trim().into() });
@@ -76,6 +85,8 @@ pub fn mistake(entry: &str) -> Option<Mistake> {
         let hosts = hosts.trim_start_matches('^').trim_end_matches('$').trim_end_matches(".*");
         let is_plain = !hosts.contains(['(', '+', '^', '$', '\\']);
         found("it is a regular expression, and an entry here is a host", if is_plain { hosts } else { "" })
+    } else if is_part_of_address(entry) {
+        found("it is only a part of an address; list each address by itself", "")
     } else if entry.contains(is_separator) {
         let hosts: Vec<&str> = entry.split(is_separator).filter(|host| !host.is_empty()).collect();
         found("only commas and line breaks separate hosts", &hosts.join("\n"))

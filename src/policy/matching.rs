@@ -1,7 +1,7 @@
 //! Commands against patterns: strictly to allow them, generously to deny them.
 
 use super::view::{Detail, Literal, QUOTES, Style, View, may_climb};
-use super::{options, synonyms};
+use super::{operands, options, synonyms};
 use crate::action::{Layer, Mark};
 use crate::limits::Budget;
 use crate::pattern::{Holes, Pattern, PatternSet, Query};
@@ -96,7 +96,7 @@ impl Matcher<'_> {
             return None;
         }
         plain_name(layers).and_then(|name| set.settled_by(name, false)).unwrap_or_else(|| {
-            self.denying_with_options(set, layers).or_else(|| self.denying_renamed(set, layers))
+            self.denying_in_any_order(set, layers).or_else(|| self.denying_renamed(set, layers))
         })
     }
 
@@ -104,36 +104,59 @@ impl Matcher<'_> {
         let [layer] = layers else { return None };
         synonyms::renamed(layer, self.arena)
             .iter()
-            .find_map(|layer| self.denying_with_options(set, &[*layer]))
+            .find_map(|layer| self.denying_in_any_order(set, &[*layer]))
     }
 
-    /// Lines that name an option get a second look, in which its position and spelling do not count.
-    fn denying_with_options<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
-        let Some((first, inner)) = layers.split_first().filter(|_| set.spells("-")) else {
+    fn may_match(&self, line: &Pattern, layers: &[Layer]) -> bool {
+        Self::generous_styles(layers)
+            .any(|style| self.find(Lines::One(line), layers, style, Holes::Some, None).is_some())
+    }
+
+    fn denying_in_any_order<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
+        self.denying_as_written(set, layers).or_else(|| self.denying_rearranged(set, layers))
+    }
+
+    /// A line that names an option does not find it in a message.
+    fn denying_as_written<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
+        let mut calls = layers.iter().flat_map(|layer| layer.calls);
+        if !set.spells("-") || !calls.any(|call| call.has(Role::Message)) {
             return self.denying_in_full(set, layers);
-        };
-        let names_option = |line: &&Pattern| !line.option_words().is_empty();
-        let matches = |line: &'p Pattern, layers: &[Layer]| {
-            Self::generous_styles(layers)
-                .any(|style| self.find(Lines::One(line), layers, style, Holes::Some, None).is_some())
-        };
+        }
         let masked: Vec<Layer> =
             layers.iter().map(|layer| options::without_options_in_messages(layer, self.arena)).collect();
-        let as_written = self.denying_in_full(set, &masked).or_else(|| {
-            let has_message = layers.iter().flat_map(|layer| layer.calls).any(|call| call.has(Role::Message));
-            set.lines
-                .iter()
-                .filter(|line| has_message && !names_option(line))
-                .find(|line| matches(line, layers))
-        });
-        as_written.or_else(|| {
-            set.lines.iter().filter(|_| inner.is_empty()).filter(names_option).find(|line| {
-                let steps = first.words.len() * (first.words.len() + line.option_words().len());
-                self.budget.spend(8 * steps)
-                    && options::respelled(first, line, self.arena)
+        self.denying_in_full(set, &masked).or_else(|| {
+            set.lines.iter().find(|line| line.words().options.is_empty() && self.may_match(line, layers))
+        })
+    }
+
+    /// A second look, in which the order of the words and the spelling of options do not count.
+    fn denying_rearranged<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
+        let (first, inner) = layers.split_first()?;
+        let (names, (all, given)) = (&options::names(first), &options::operands_and_options(first));
+        if let Some(program) = inner.first().and_then(|layer| layer.words.first()) {
+            let bare = &[&[options::arranged(&[names, all], self.arena)], inner].concat();
+            let mut lines = set.lines.iter().filter(|_| !given.is_empty());
+            return lines
+                .find(|line| operands::is_written(program, line, names) && self.may_match(line, bare));
+        }
+        let (leading, count) = (operands::leading(first, all), first.words.len());
+        set.lines.iter().find(|line| {
+            let (spellings, others) = (&line.words().options, &line.words().others);
+            let with_own_options = |operands: &[_]| {
+                self.budget.spend(32 * count * spellings.len())
+                    && options::respelled(first, spellings, operands, self.arena)
                         .iter()
-                        .any(|layer| matches(line, &[*layer]))
-            })
+                        .any(|layer| self.may_match(line, &[*layer]))
+            };
+            let is_for_program = others.iter().any(|word| first.name().base_name().starts_with(word));
+            let leading =
+                leading.iter().take_while(|_| is_for_program && self.budget.spend(4 * others.len()));
+            !spellings.is_empty() && with_own_options(all)
+                || leading.filter(|word| operands::is_written(word, line, names)).any(|word| {
+                    let operands = &operands::starting_with(*word, all);
+                    self.may_match(line, &[options::arranged(&[names, operands, given], self.arena)])
+                        || with_own_options(operands)
+                })
         })
     }
 
@@ -205,7 +228,7 @@ impl Matcher<'_> {
                     || find(Detail::Bare, wrapped).is_some()
             };
             let has = |mark| layer.marks.contains(&mark);
-            find(Detail::Usual, required.or(wrapped))
+            let found = find(Detail::Usual, required.or(wrapped))
                 .filter(|line| is_sound(line, !has(Mark::Global)))
                 .or_else(|| {
                     let line = (!is_same_in_all_detail(seen))
@@ -213,8 +236,22 @@ impl Matcher<'_> {
                     line.filter(|line| {
                         is_sound(line, oddity.is_some() || !has(Mark::Global) && !has(Mark::Harmless))
                     })
-                })
+                });
+            found.filter(|line| start < target || !self.has_excluded_option(set, line, layer))
         })
+    }
+
+    /// Whether the command has an option that the line rules out, as `(?!.*--force)` does, in another spelling.
+    fn has_excluded_option(&self, set: &PatternSet, line: &Pattern, layer: &Layer) -> bool {
+        let spellings = &line.words().excluded;
+        if spellings.is_empty() || !self.budget.spend(32 * layer.words.len() * spellings.len()) {
+            return false;
+        }
+        let respelled =
+            options::respelled(layer, spellings, &options::operands_and_options(layer).0, self.arena);
+        respelled
+            .iter()
+            .any(|layer| self.allowing_view(set, &[*layer], Style::new(Detail::Usual), None).is_none())
     }
 
     fn allowing_view<'p>(

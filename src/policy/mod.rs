@@ -6,6 +6,7 @@ mod hosts;
 pub(crate) mod judge;
 pub(crate) mod lines;
 pub(crate) mod matching;
+mod operands;
 mod options;
 pub(crate) mod paths;
 pub(crate) mod rules;

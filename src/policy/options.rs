@@ -3,12 +3,10 @@
 //! The command is written again with the line's own options where the line may expect them, and as it spells them.
 
 use crate::action::{Layer, Mark};
-use crate::pattern::Pattern;
 use crate::programs::{Call, Role, Use};
 use crate::text::Slices;
 use crate::value::{Argument, hole};
 use bumpalo::Bump;
-use bumpalo::collections::Vec as ArenaVec;
 use std::ops::Range;
 
 /// A use of an option, with the words of the layer that it takes.
@@ -34,8 +32,11 @@ fn find<'a>(layer: &Layer<'a>, name: &str) -> Option<Found<'a>> {
         Some(option) => option.names().any(|own| own == name),
         None => given.one.written.trim_start_matches('-') == name.trim_start_matches('-'),
     });
-    let found = given
-        .map(|given| (Some(given.one.value).filter(|value| !value.text.is_empty()), given.start..given.end));
+    let found = given.map(|given| {
+        // Go's programs take `-n=a` for `-n a`.
+        let value = given.one.value.with_text(given.one.value.text.trim_start_matches('='));
+        (Some(value).filter(|value| !value.text.is_empty()), given.start..given.end)
+    });
     found.or_else(|| is_implied(layer.calls.last()?, name).then_some((None, 0..0)))
 }
 
@@ -92,45 +93,83 @@ pub fn without_options_in_messages<'a>(layer: &Layer<'a>, arena: &'a Bump) -> La
         if let Some(word) = words.get_mut(given.end - 1) {
             let (option, message) =
                 word.text.split_at(word.text.len().saturating_sub(given.one.value.text.len()));
-            let text = arena
-                .alloc_str(&[option, &message.replace('-', "\u{2010}").replace(hole::is_hole, "_")].concat());
-            *word = Argument::new(text, text);
+            let masked = |message: &str| {
+                &*arena.alloc_str(
+                    &[option, &message.replace('-', "\u{2010}").replace(hole::is_hole, "_")].concat(),
+                )
+            };
+            *word =
+                Argument::new(masked(message), masked(word.typed.strip_prefix(option).unwrap_or(message)));
         }
     }
     Layer { words, ..*layer }
 }
 
-/// The layer with the line's options after its subcommands, and with them at its end.
-pub fn respelled<'a>(layer: &Layer<'a>, line: &Pattern, arena: &'a Bump) -> Vec<Layer<'a>> {
-    let (mut options, mut taken) = (Vec::new(), Vec::new());
-    for word in line.option_words() {
+/// The program's name, and then each subcommand.
+pub fn names<'a>(layer: &Layer<'a>) -> Vec<Argument<'a>> {
+    let is_name = |&(at, _): &(usize, _)| at == 0 || layer.mark(at) == Mark::Subcommand;
+    layer.words.iter().enumerate().filter(is_name).map(|(_, word)| *word).collect()
+}
+
+/// The words after the last subcommand that belong to no option, and all that belong to one.
+pub fn operands_and_options<'a>(layer: &Layer<'a>) -> (Vec<Argument<'a>>, Vec<Argument<'a>>) {
+    let mut is_option = vec![false; layer.words.len()];
+    for given in options_of(layer) {
+        is_option.get_mut(given.start..given.end).unwrap_or_default().fill(true);
+    }
+    let named = layer.marks.iter().rposition(|mark| *mark == Mark::Subcommand).unwrap_or(0);
+    let words = || layer.words.iter().zip(&is_option);
+    let operands = words().skip(named + 1).filter(|(word, is_option)| !**is_option && word.text != "--");
+    let options = words().filter(|(_, is_option)| **is_option);
+    (operands.map(|(word, _)| *word).collect(), options.map(|(word, _)| *word).collect())
+}
+
+pub fn arranged<'a>(parts: &[&[Argument<'a>]], arena: &'a Bump) -> Layer<'a> {
+    Layer::new(arena.alloc_slice_copy(&parts.concat()))
+}
+
+/// Whether these words give an option of the program itself, which may also stand before its subcommands.
+fn is_global(layer: &Layer, place: &Range<usize>) -> bool {
+    let given = options_of(layer).find(|given| given.start == place.start).and_then(|given| given.one.option);
+    given.is_some_and(|given| {
+        layer
+            .calls
+            .first()
+            .and_then(|program| program.row.option(given.name))
+            .is_some_and(|own| std::ptr::eq(own, given))
+    })
+}
+
+/// The layer with those of a line's options that it has: before its subcommands, after them, and at its end.
+pub fn respelled<'a>(
+    layer: &Layer<'a>,
+    spellings: &[String],
+    operands: &[Argument<'a>],
+    arena: &'a Bump,
+) -> Vec<Layer<'a>> {
+    let mut choices = Vec::new();
+    for word in spellings {
         let Some(givens) = matching(layer, word) else { continue };
         let value = givens.last().and_then(|(value, _)| *value);
         let attached = value.filter(|_| word.ends_with('=')).map_or("", |value| value.text);
         let text = arena.alloc_str(&[word, attached].concat());
-        options.push([Some(Argument::new(text, text)), value.filter(|_| attached.is_empty())]);
-        taken.extend(givens.into_iter().map(|(_, words)| words));
+        let words = [Argument::new(text, text)].into_iter().chain(value.filter(|_| attached.is_empty()));
+        choices.push((Vec::from_iter(words), givens.iter().all(|(_, place)| is_global(layer, place))));
     }
-    let named = layer.marks.iter().rposition(|mark| *mark == Mark::Subcommand).unwrap_or(0);
-    let is_name = |at: usize| at == 0 || layer.mark(at) == Mark::Subcommand;
-    let words = || layer.words.iter().enumerate();
-    let names = || words().filter(|&(at, _)| is_name(at)).map(|(_, word)| *word);
-    let is_left = |&(at, word): &(usize, &Argument)| {
-        at > named && word.text != "--" && !taken.iter().any(|words| words.contains(&at))
-    };
-    let is_option = |at: usize| options_of(layer).any(|given| (given.start..given.end).contains(&at));
-    let operands: Vec<Argument> =
-        words().filter(is_left).filter(|&(at, _)| !is_option(at)).map(|(_, word)| *word).collect();
-    let arranged = |first: &[Argument<'a>], second: &[Argument<'a>]| {
-        let words = ArenaVec::from_iter_in(names().chain(first.iter().chain(second).copied()), arena);
-        Layer::new(words.into_bump_slice())
-    };
     // A line with alternatives names each of them, and expects only one.
-    let all: Vec<Argument> = options.iter().flatten().flatten().copied().collect();
-    let each =
-        options.iter().filter(|_| options.len() > 1).map(|option| option.iter().flatten().copied().collect());
-    let choices = Some(all).filter(|all| !all.is_empty()).into_iter().chain(each);
-    choices
-        .flat_map(|options: Vec<Argument>| [arranged(&options, &operands), arranged(&operands, &options)])
-        .collect()
+    if choices.len() > 1 {
+        let all = choices.iter().flat_map(|(words, _)| words).copied().collect();
+        choices.push((all, choices.iter().all(|(_, is_global)| *is_global)));
+    }
+    let names = &names(layer);
+    let (program, subcommands) = names.split_at(names.len().min(1));
+    let mut layers = Vec::new();
+    for (options, is_global) in &choices {
+        layers.push(arranged(&[names, options, operands], arena));
+        layers.push(arranged(&[names, operands, options], arena));
+        if *is_global && !subcommands.is_empty() {
+            layers.push(arranged(&[program, options, subcommands, operands], arena));
+        }
+    }
+    layers
 }

@@ -3,9 +3,11 @@
 use crate::limits::{Budget, NESTING};
 use crate::paths::glob::Glob;
 use crate::paths::{Layout, path, windows};
+use crate::text::Slices;
 use crate::value::hole;
 
 const ANY_DEPTH: &str = "**";
+const SYSTEM_FOLDERS: &str = "boot dev etc home mnt opt proc root run srv sys tmp usr var Users Volumes";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Base {
@@ -17,12 +19,15 @@ enum Base {
     Anywhere,
 }
 
+#[derive(Clone)]
 pub struct PathRule {
     pub source: String,
     base: Base,
     segments: Vec<String>,
     needs_directory: bool,
     pub is_exception: bool,
+    /// Its author may have meant another place.
+    is_guess: bool,
 }
 
 /// How a path is compared.
@@ -84,6 +89,18 @@ impl PathRule {
             segments,
             needs_directory: text.ends_with('/'),
             is_exception: given != source,
+            is_guess: false,
+        })
+    }
+
+    /// In `.gitignore`, a leading slash stands for the top of the project. The system's own folders leave no doubt.
+    pub fn at_top_of_workspace(&self) -> Option<Self> {
+        let is_unclear =
+            |first: &String| !SYSTEM_FOLDERS.lists(first) && first != ANY_DEPTH && !first.ends_with(':');
+        (self.base == Base::Root && self.segments.first().is_some_and(is_unclear)).then(|| Self {
+            base: Base::Workspace(0),
+            is_guess: true,
+            ..self.clone()
         })
     }
 
@@ -136,7 +153,8 @@ impl PathRule {
             .map(|&name| name.into())
             .chain(names)
             .chain((!is_file).then(|| hole::text::STAR.into()));
-        (self.base != Base::Anywhere).then(|| all.fold(String::new(), |path, name| path + "/" + &name))
+        (self.base != Base::Anywhere && !self.is_guess)
+            .then(|| all.fold(String::new(), |path, name| path + "/" + &name))
     }
 
     /// Names that leave out at least what it covers, from wherever a walk starts. A folder's ends in a slash.

@@ -3,6 +3,7 @@
 //! The row's `synonyms` lists them. Its `aliases` cannot tell, since they also join subcommands that merely take the same arguments.
 
 use crate::action::{Layer, Mark};
+use crate::programs::{Risk, Role};
 use bumpalo::Bump;
 
 /// The command under each other name of its subcommand.
@@ -12,13 +13,26 @@ pub fn renamed<'a>(layer: &Layer<'a>, arena: &'a Bump) -> Vec<Layer<'a>> {
         (1..layer.marks.len()).filter(is_subcommand).filter_map(|at| Some((at, layer.words.get(at)?.text)));
     let Some((first, word)) = places.next() else { return Vec::new() };
     let groups = layer.calls.first().map_or("", |program| program.row.synonyms);
-    let second = places.next();
+    let task = layer.calls.last().and_then(|call| {
+        let task = call.operands().next().filter(|one| one.role == Role::Task)?;
+        Some((call.offset + task.start, task.value.text))
+    });
+    let second = places.next().or(task);
     // Some programs take the start of a name for the name.
     let may_be_short = word.len() > 1 && layer.row().is_unknown();
     let last_word_of = |name: &str| match name.split_once('/') {
         Some(both) => second.filter(|&(_, next)| both == (word, next)).map(|(at, _)| at),
         None => (name == word || may_be_short && name.starts_with(word)).then_some(first),
     };
+    // In a group, `*` stands for the name of a script.
+    let script = second.filter(|_| word == "run").map_or(word, |(_, name)| name);
+    let is_script = layer
+        .calls
+        .first()
+        .and_then(|program| program.row.subcommand(script))
+        .is_some_and(|found| found.row.risk == Risk::RunsProject);
+    let groups =
+        groups.replace('*', if is_script && !script.contains([' ', ',', '/']) { script } else { "*" });
     let mut layers = Vec::new();
     for group in groups.split_ascii_whitespace() {
         let Some(last) = group.split(',').find_map(last_word_of) else { continue };

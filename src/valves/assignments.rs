@@ -6,6 +6,7 @@ use super::statement::{self, NOT_PLAIN, NOT_READ, RightSide, mentions_valve, set
 use super::stray::{Stray, doubtful_key, looks_like_token};
 use super::{Type, Valve, Valves, has_prefix, read_switch};
 use crate::text::{Slices, excerpt};
+use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 /// A value as the file sets it, and where.
@@ -28,6 +29,8 @@ struct LastList<'a> {
 #[derive(Default)]
 struct Reader<'a> {
     settings: Vec<Setting<'a>>,
+    /// All names that have been given a value.
+    names: FxHashSet<&'a str>,
     blocks: Blocks<'a>,
     line: usize,
     last_list: Option<LastList<'a>>,
@@ -73,7 +76,9 @@ impl<'a> Reader<'a> {
         if let Some(arguments) = python::valves_call(name, after) {
             return self.call(arguments);
         }
-        match RightSide::after_name(after).filter(|_| !name.is_empty()) {
+        let side = RightSide::after_name(after).filter(|_| !name.is_empty());
+        self.names.extend(side.and(Some(name)));
+        match side {
             Some(side) if is_wanted(name) => self.assignment(name, side),
             Some(side) => Ok(side.skip()?),
             None if statement::is_declaration(after) => Ok(text),
@@ -89,13 +94,18 @@ impl<'a> Reader<'a> {
 
     fn assignment(&mut self, name: &'a str, side: RightSide<'a>) -> Result<&'a str, String> {
         let valve = Valve::in_any_case(name);
-        let (literal, rest) = match side.value() {
+        let is_variable = side.variable().is_some_and(|name| self.names.contains(name));
+        let (literal, rest) = match if is_variable { Err(NOT_PLAIN) } else { side.value() } {
             Ok(read) => read,
             Err(_) if valve.is_none() && !restricts(name) => return Ok(side.skip()?),
             Err(cause) => return Err(excerpt(name) + cause),
         };
         if let Literal::Value(value) = literal {
-            if side.is_bare() && value.as_str().is_some_and(sets_valve_inside) {
+            // A quote that was left open swallows the lines up to the next one.
+            let text = value.as_str().unwrap_or_default();
+            if side.is_bare() && sets_valve_inside(text)
+                || text.lines().skip(1).any(statement::sets_restriction)
+            {
                 return Err(NOT_READ.into());
             }
             self.set(name, typed(valve, value), None);

@@ -137,13 +137,22 @@ fn expression(text: &str, depth: usize) -> Option<(Value, &str)> {
     }
 }
 
+/// Whether two strings follow each other that seem to be separate items, which Python would join.
+pub fn lacks_comma(text: &str) -> bool {
+    let Some((left, rest)) = string(skip_space(text)) else { return false };
+    string(skip_space(rest)).is_some_and(|(right, _)| {
+        !left.ends_with(['|', '(', ',', ' ', '\n'])
+            && !right.starts_with(['|', '(', ')', ',', ' ', '\n', '\\'])
+    })
+}
+
 fn list(mut text: &str, depth: usize) -> Option<(Value, &str)> {
     let mut items = Vec::new();
     loop {
         if let Some(rest) = skip_space(text).strip_prefix(']') {
             return Some((items.into(), rest));
         }
-        let (item, rest) = expression(skip_space(text), depth)?;
+        let (item, rest) = expression(skip_space(text), depth).filter(|_| !lacks_comma(text))?;
         items.push(item);
         let rest = Some(skip_space(rest)).filter(|rest| rest.starts_with([',', ']']))?;
         text = rest.strip_prefix(',').unwrap_or(rest);

@@ -5,6 +5,8 @@ use super::{PREFIX, Valve, dotenv};
 use crate::text::Slices;
 
 pub const NOT_PLAIN: &str = " has a value that is not a plain Python string, list, True, False or None";
+const NOT_A_LIST: &str =
+    " has a list that is not made of plain strings in square brackets, with commas between them";
 pub const NOT_READ: &str =
     "a valve must be written as NAME=value on a line of its own, or the whole text as one JSON object";
 
@@ -76,11 +78,20 @@ impl<'a> RightSide<'a> {
         !self.is_python && !self.text.starts_with(['"', '\'', '`'])
     }
 
+    /// Its value, if that may be the name of a Python variable.
+    pub fn variable(self) -> Option<&'a str> {
+        let (name, after) = split_name(self.text);
+        (self.has_spaces && python::end_of_statement(after).is_some()).then_some(name)
+    }
+
     /// The value, and the text after it.
     pub fn value(self) -> Result<(Literal, &'a str), &'static str> {
         let may_be_python = self.is_python || self.has_spaces && self.text.starts_with(['"', '\'']);
+        let is_bash_array = !self.has_spaces && self.text.strip_prefix('(').is_some_and(python::lacks_comma);
         match may_be_python.then(|| python::value(self.text)).flatten() {
+            _ if is_bash_array => Err(NOT_A_LIST),
             Some(read) => Ok(read),
+            None if self.is_python && self.text.starts_with('[') => Err(NOT_A_LIST),
             None if self.is_python => Err(NOT_PLAIN),
             None => dotenv::value(self.text).map(|(value, rest)| (Literal::Value(value.into()), rest)),
         }
@@ -103,7 +114,7 @@ impl<'a> RightSide<'a> {
     }
 }
 
-fn sets_restriction(line: &str) -> bool {
+pub fn sets_restriction(line: &str) -> bool {
     let (name, after) = split_name(line.trim_start());
     after.trim_start().starts_with('=') && Valve::in_any_case(name).is_some_and(Valve::restricts)
 }

@@ -45,6 +45,10 @@ pub fn location(word: &str, is_git_remote: bool, may_be_refspec: bool) -> Locati
         || word.before(5).eq_ignore_ascii_case("file:");
     match before_slash.split_once(':') {
         Some((_, rest)) if is_git_remote && rest.starts_with(':') && !word.contains('[') => Location::Helper,
+        // To git, these are part of a user's name, and the host comes after them.
+        _ if is_git_remote && before_slash.has(b':') && hides_ssh_host(word) => {
+            Location::Url(hole::text::ANY.into())
+        }
         _ if has_scheme || word.starts_with(hole::is_unbounded) && !(is_git_remote && may_be_refspec) => {
             Location::Url(word.into())
         }
@@ -58,6 +62,12 @@ pub fn location(word: &str, is_git_remote: bool, may_be_refspec: bool) -> Locati
         }
         _ => Location::Url(format!("http://{word}")),
     }
+}
+
+fn hides_ssh_host(remote: &str) -> bool {
+    let authority = authority(remote);
+    remote.after(authority.end).split('/').next().is_some_and(|rest| rest.has(b'@'))
+        || remote.split_once("@[").is_some_and(|(user, _)| user.after(authority.start).contains(['/', ':']))
 }
 
 /// Where the user, host and port of a URL lie in a word, which may lack its scheme.

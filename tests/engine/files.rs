@@ -71,6 +71,13 @@ fn what_cannot_be_read_gets_its_cause_and_no_value_is_quoted() {
         ("A=\"a\nPERMISSIONS_DENY_PATHS=ghp_secret\nB=\"\nPERMISSIONS_ALLOW_ALL=1", "line 1"),
         ("PERMISSIONS_ALLOW_ALL=1\nif a: PERMISSIONS_DENY_PATHS = 'ghp_secret'", "line 2"),
         ("PERMISSIONS_ALLOW_ALL=1\ndeny_paths:\n  - ghp_secret", "line 2"),
+        ("PERMISSIONS_DENY_PATHS = [\n  'ghp_secret/'\n  'b/',\n]", "with commas between them"),
+        ("PERMISSIONS_DENY_PATHS=('ghp_secret/' 'b/')", "in square brackets"),
+        ("blocked = 'ghp_secret'\nPERMISSIONS_DENY_PATHS = blocked", "not a plain Python string"),
+        (
+            "PERMISSIONS_SHELL_ALLOW_PATTERN='^ls\nPERMISSIONS_DENY_PATHS=ghp_secret\n^cat'",
+            "a line of its own",
+        ),
         ("A = Field(\nA = Field(\n", "line 1: a bracket or a quote"),
         (
             &format!(

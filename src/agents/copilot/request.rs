@@ -266,12 +266,14 @@ impl PermissionRequest {
         })
     }
 
-    /// The path, then where the runtime says that it leads, then both sides of each edit.
+    /// The path under each of its keys, then where the runtime says that it leads, then both sides of each edit.
     fn paths<'a>(&'a self, first: &'a str) -> Read<Vec<&'a str>> {
         const NO_TEXT: &str = "one of its paths is no text";
         let mut paths = vec![first];
-        if is_given(&self[ResolvedPath]) {
-            paths.push(text(&self[ResolvedPath], NO_TEXT)?);
+        for other in [Path, FileName, ResolvedPath].map(|field| &self[field]) {
+            if is_given(other) && *other != first {
+                paths.push(text(other, NO_TEXT)?);
+            }
         }
         for edit in items(&self[FileEdits], NO_TEXT)? {
             for side in ["before", "after"] {

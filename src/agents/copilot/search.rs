@@ -89,12 +89,15 @@ struct Search {
     is_unfiltered: bool,
 }
 
+fn is_plain(path: &str) -> bool {
+    !path.contains("//") && !path.split('/').any(|name| matches!(name, "." | ".."))
+}
+
 /// A path with `..` in it is replaced with where it leads, since ripgrep matches globs against it as typed.
 fn root(path: &str, judge: &Evaluator) -> String {
     let path = given::absolute(path.trim_start_matches("./"), judge.directory);
     let path = path.trim_end_matches("/.");
-    let is_plain = !path.contains("//") && !path.split('/').any(|name| matches!(name, "." | ".."));
-    let resolved = if is_plain { None } else { links::resolve(judge.disk, path) };
+    let resolved = if is_plain(path) { None } else { links::resolve(judge.disk, path) };
     resolved.unwrap_or_else(|| if path.is_empty() { "/" } else { path }.into())
 }
 
@@ -166,14 +169,18 @@ impl Search {
         review
     }
 
-    /// Gives the runtime the roots as they were judged, where that matters: to a changed glob, and to older
-    /// runtimes, which pass a path without `--`.
+    /// Gives the runtime the roots as they were judged, where that matters: to a glob, which is matched against
+    /// a path as it is typed, and to older runtimes, which pass a path without `--`.
     fn pin_roots(&self, args: &Value, judge: &Evaluator, runtime: Runtime, review: &mut Review) {
-        let is_option =
-            |path: &Value| runtime.has_terminal && path.as_str().is_some_and(|path| path.starts_with('-'));
+        let is_misread = |path: &str| {
+            runtime.has_terminal && path.starts_with('-')
+                || self.filter.is_some() && path != "." && !is_plain(path.strip_prefix("./").unwrap_or(path))
+        };
         for field in ["path", "paths"] {
             let named = args.items(field);
-            if !named.is_empty() && review.narrowed.is_some() || named.iter().any(is_option) {
+            if !named.is_empty() && review.narrowed.is_some()
+                || named.iter().filter_map(Value::as_str).any(is_misread)
+            {
                 let mut roots = self.roots.iter().filter_map(Value::as_str).map(|root| {
                     match given::below(root, judge.directory) {
                         Some(rest) => ["./", rest].concat(),

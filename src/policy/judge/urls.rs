@@ -35,8 +35,12 @@ impl<'a> Judge<'a> {
         let rest = || match &target {
             Some(target) => self.known_host(target, source, is_git_remote),
             None if is_request => Some(Verdict::new(Deny, Why::NotUnderstood("it is no valid URL"), None)),
-            None if hole::within(url) && (is_git_remote || self.rules.any_shell.is_some()) => None,
-            None => self.guarded_host(" has a host that cannot be told"),
+            None if hole::within(url) && self.rules.any_shell.is_some() => None,
+            // A remote in a variable of the user's is mostly the name of one.
+            None if is_git_remote && url == hole::text::INHERITED => None,
+            None => self.guarded_host(" has a host that cannot be told").map(|denial| {
+                if is_git_remote { self.refused(denial.why, AllowPrivateUrls) } else { denial }
+            }),
         };
         ask_last(listed, rest).unwrap_or(free(UNRESTRICTED))
     }

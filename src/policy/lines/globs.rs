@@ -1,9 +1,10 @@
 //! Mistakes in a glob that restricts.
 
-use super::{Check, Mistake, inside_call, mistake};
+use super::{Check, Mistake, STRAY_QUOTE, inside_call, mistake};
 use crate::text::Slices;
 
-pub const CHECKS: &[Check] = &[comment, agent_rule, bracketed, regex, backslashes, variable, separators];
+pub const CHECKS: &[Check] =
+    &[comment, agent_rule, bracketed, regex, backslashes, variable, separators, stray_quote];
 
 /// The most globs that one line's braces are written out to.
 const MOST_CHOICES: usize = 64;
@@ -19,6 +20,11 @@ pub fn braces(line: &str) -> Option<Mistake> {
         [others.into()].into_iter().chain(globs.take(MOST_CHOICES)).chain([more.trim().into()]).collect();
     let repair = if choices.matches(',').count() < MOST_CHOICES { items.join("\n") } else { String::new() };
     mistake("globs have no braces; list each name by itself", repair.trim())
+}
+
+fn stray_quote(glob: &str) -> Option<Mistake> {
+    let rest = glob.strip_suffix(['"', '\'']).filter(|rest| !rest.contains(['"', '\'', '\\']))?;
+    mistake(STRAY_QUOTE, rest)
 }
 
 fn comment(glob: &str) -> Option<Mistake> {
@@ -159,9 +165,9 @@ fn separators(glob: &str) -> Option<Mistake> {
     )
 }
 
-/// What else a glob may mean, which a deny list takes too: `private secrets` may be a list, and `private/.*` a
+/// What else a glob may mean, which counts too if it restricts: `private secrets` may be a list, and `private/.*` a
 /// regular expression for all of a folder.
-pub fn other_readings(glob: &str) -> impl Iterator<Item = &str> {
+pub fn other_globs(glob: &str) -> impl Iterator<Item = &str> {
     let is_named = |word: &str| word.contains(char::is_alphabetic);
     let is_unclear = glob.contains(' ')
         && !glob.starts_with(['!', '#'])

@@ -4,13 +4,15 @@ pub mod exceptions;
 mod globs;
 mod mcp;
 mod patterns;
+mod readings;
 mod shell;
 
 use crate::pattern::Pattern;
 use crate::text::Slices;
 use crate::valves::{PREFIX, Scope, Type, Valve};
 
-pub use globs::other_readings;
+pub use globs::other_globs;
+pub use readings::other_patterns;
 
 /// Why an item cannot do what it seems to, and the lines that say what it seems to.
 pub struct Mistake {
@@ -21,6 +23,8 @@ pub struct Mistake {
 fn mistake(cause: &'static str, repair: impl Into<String>) -> Option<Mistake> {
     Some(Mistake { cause, repair: repair.into() })
 }
+
+const STRAY_QUOTE: &str = "it ends in a quote that nothing opens, which would have to match too";
 
 type Check = fn(&str) -> Option<Mistake>;
 
@@ -73,7 +77,7 @@ pub fn in_text(valve: Valve, item: &str) -> Option<Mistake> {
         (Type::Hosts | Type::Switch, _) => &[super::hosts::mistake],
     };
     let (sign, rest) = item.split_at(usize::from(info.kind == Type::Globs && item.starts_with('!')));
-    let common: [Check; 3] = [bullet, quoted, valve_name];
+    let common: [Check; 4] = [bullet, quoted, valve_name, leading_sign];
     let of_kind = if info.kind == Type::Patterns { patterns::CHECKS } else { &[] };
     let found = look_alike(rest, info.kind)
         .or_else(|| common.iter().chain(of_kind).chain(own).find_map(|check| check(rest)))?;
@@ -86,6 +90,7 @@ pub fn in_text(valve: Valve, item: &str) -> Option<Mistake> {
 pub fn in_pattern(valve: Valve, pattern: &Pattern) -> Option<Mistake> {
     let is_checked = valve.restricts() && !pattern.source.starts_with('#');
     patterns::open_by_accident(pattern).or_else(|| match valve.info().scope {
+        Scope::Commands if !valve.restricts() => shell::empty_subcommand(&pattern.source),
         _ if !is_checked => None,
         Scope::Commands => patterns::anchor_inside(pattern).or_else(|| shell::never_matching(pattern)),
         _ => patterns::anchor_inside(pattern),
@@ -94,7 +99,7 @@ pub fn in_pattern(valve: Valve, pattern: &Pattern) -> Option<Mistake> {
 
 /// Whether more would be approved without this item.
 pub fn restricts(valve: Valve, item: &str) -> bool {
-    valve.restricts() || valve.info().kind == Type::Globs && item.contains('!')
+    valve.restricts() || item.starts_with('!') || valve.info().kind == Type::Globs && item.contains('!')
 }
 
 fn look_alike(item: &str, kind: Type) -> Option<Mistake> {
@@ -112,6 +117,11 @@ fn bullet(item: &str) -> Option<Mistake> {
     let is_number = mark.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u8>().is_ok());
     ("- \u{2022} +".lists(mark) || is_number && rest.starts_with(|first: char| !first.is_uppercase()))
         .then(|| mistake("it starts with the mark of a list, which would have to match too", rest.trim()))?
+}
+
+fn leading_sign(item: &str) -> Option<Mistake> {
+    let rest = item.strip_prefix(['=', ' '])?;
+    mistake("it starts with a space or `=`, which would have to match too", rest.trim_start())
 }
 
 fn quoted(item: &str) -> Option<Mistake> {

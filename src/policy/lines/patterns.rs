@@ -1,11 +1,19 @@
 //! Mistakes in any pattern, whatever it is matched against.
 
-use super::{Check, Mistake, mistake};
+use super::{Check, Mistake, STRAY_QUOTE, mistake};
 use crate::pattern::Pattern;
 use crate::text::Slices;
 
-pub const CHECKS: &[Check] =
-    &[comment, slashes, negation, doubled_backslash, written_line_break, other_dialect];
+pub const CHECKS: &[Check] = &[
+    comment,
+    slashes,
+    negation,
+    doubled_backslash,
+    written_line_break,
+    other_dialect,
+    stray_quote,
+    choice_in_brackets,
+];
 
 /// The line with `_` for each byte that is escaped punctuation, in a class or in a count. What is left is
 /// what the line says at its own level, at the same offsets.
@@ -140,6 +148,24 @@ pub fn spaced_choice(line: &str) -> Option<Mistake> {
     };
     let joined = replacing(line, " | ", "|", &is_between_words)?;
     mistake("the spaces around `|` would have to match too", joined)
+}
+
+fn stray_quote(line: &str) -> Option<Mistake> {
+    let rest = line.strip_suffix(['"', '\'']).filter(|rest| !rest.contains(['"', '\'']))?;
+    rest.ends_with(|last: char| last.is_alphanumeric() || ")$".contains(last))
+        .then(|| mistake(STRAY_QUOTE, rest))?
+}
+
+fn choice_in_brackets(line: &str) -> Option<Mistake> {
+    let (before, rest) = line.split_once('[').filter(|(before, _)| !before.ends_with('\\'))?;
+    let (inside, after) = rest.split_once(']')?;
+    let is_word = |word: &str| word.len() > 1 && word.bytes().all(|byte| byte.is_ascii_lowercase());
+    (inside.contains('|') && inside.split('|').all(is_word)).then(|| {
+        mistake(
+            "brackets match one character; put a choice in parentheses",
+            format!("{before}({inside}){after}"),
+        )
+    })?
 }
 
 fn negation(line: &str) -> Option<Mistake> {

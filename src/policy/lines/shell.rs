@@ -6,7 +6,7 @@ use crate::pattern::Pattern;
 use crate::text::Slices;
 
 pub const CHECKS: &[Check] =
-    &[agent_rule, commas, semicolons, spaced_programs, glob, patterns::spaced_choice, wide_gap];
+    &[agent_rule, commas, semicolons, spaced_programs, glob, patterns::spaced_choice, wide_gap, placeholder];
 
 /// Programs that people deny. None of them takes another as its first argument.
 const OFTEN_DENIED: &str = "rm rmdir dd mkfs curl wget chmod chown shutdown reboot halt poweroff nc netcat scp ssh mv \
@@ -88,8 +88,8 @@ fn spaced_programs(line: &str) -> Option<Mistake> {
     let names: Vec<&str> = line
         .trim_start_matches(['^', '('])
         .trim_end_matches(')')
-        .split(' ')
-        .filter(|word| !"or and OR /".lists(word))
+        .split([' ', '/'])
+        .filter(|word| !"or and OR".lists(word) && (!word.is_empty() || !line.holds(" / ")))
         .collect();
     // `sudo rm` and `git rm` are single commands.
     let has_subcommands =
@@ -102,8 +102,9 @@ fn spaced_programs(line: &str) -> Option<Mistake> {
     let is_list =
         names.len() >= least && names.iter().all(|name| *name == "sudo" || OFTEN_DENIED.lists(name));
     let is_wrapped = matches!(*names, ["sudo", second, _] if has_subcommands(second));
-    (is_list && !is_wrapped)
-        .then(|| mistake("spaces do not separate patterns; write one to a line", names.join("\n")))?
+    (is_list && !is_wrapped).then(|| {
+        mistake("spaces and slashes do not separate patterns; write one to a line", names.join("\n"))
+    })?
 }
 
 fn glob(line: &str) -> Option<Mistake> {
@@ -139,6 +140,24 @@ fn wide_gap(line: &str) -> Option<Mistake> {
         .or_else(|| replacing(line, "\t", " ", &|before, _| before.ends_with(char::is_alphanumeric)))?;
     let words: Vec<&str> = narrowed.split(' ').filter(|word| !word.is_empty()).collect();
     mistake("a pattern sees one space between words, so it can never match", words.join(" "))
+}
+
+fn placeholder(line: &str) -> Option<Mistake> {
+    let (before, last) = line.rsplit_once(' ')?;
+    let name = last.strip_prefix(['{', '['])?.strip_suffix(['}', ']'])?;
+    "path paths file files dir folder url name args branch command"
+        .lists(&name.to_ascii_lowercase())
+        .then(|| mistake("it ends in a placeholder, which is not needed", before))?
+}
+
+/// `^git (status|log|)` approves every subcommand.
+pub fn empty_subcommand(line: &str) -> Option<Mistake> {
+    let (before, after) = line.rsplit_once("|)").filter(|(_, after)| matches!(*after, "" | ".*" | "\\b"))?;
+    let (program, choice) = before.rsplit_once('(')?;
+    let is_open = program.ends_with(' ') && choice.trim_start_matches("?:").starts_with(char::is_alphabetic);
+    is_open.then(|| {
+        mistake("its last choice is empty, so it matches any word there", format!("{before}){after}"))
+    })?
 }
 
 /// A pattern sees one program with its arguments, from the start of its name.

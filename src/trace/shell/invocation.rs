@@ -39,6 +39,15 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
                 self.declaration_arguments(words)?
             }
             Some(Builtin::Test) => self.test_arguments(words)?,
+            // `: "${TOKEN:?}"` only checks that the variable is set.
+            _ if let [name, word] = words
+                && name.typed == ":"
+                && word.typed.starts_with("\"${")
+                && !word.typed.has(b'@') =>
+            {
+                let checked = Argument::new(self.presence(word)?, word.typed);
+                self.around.arena.alloc([Argument::literal(name.typed, name.typed), checked])
+            }
             _ => self.arguments(words)?,
         };
         if arguments.is_empty() {

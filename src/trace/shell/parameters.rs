@@ -55,7 +55,9 @@ impl<'a> Interpreter<'a, '_, '_> {
             (Some(Part::Parameter { parameter, .. }), None)
                 if matches!(
                     parameter.operation,
-                    Operation::Value | Operation::Default { word: [], assigns: false }
+                    Operation::Value
+                        | Operation::Default { word: [], assigns: false }
+                        | Operation::Edit(Edit::Required, [Part::Unquoted(_)])
                 ) && parameter.subscript.is_none()
                     && !parameter.is_indirect
                     && credentials::is_variable(parameter.name)
@@ -63,6 +65,9 @@ impl<'a> Interpreter<'a, '_, '_> {
             {
                 // `$_` holds a command's last word.
                 self.state.set("_", hole::text::ANY);
+                if matches!(parameter.operation, Operation::Edit(..)) {
+                    self.state.may_skip_rest_of_line();
+                }
                 Ok(hole::text::INHERITED)
             }
             _ => self.value(word),

@@ -171,7 +171,10 @@ impl<'a> Assessment<'a> {
         let (text, word) = (one.value.text, call.arguments.get(one.start).map_or("", |word| word.text));
         match one.role {
             // A plain GET can carry a file in its URL or its headers.
-            _ if one.value.is_computed && call.has(Role::Url) && self.site.may_tell_of_files(one) => {
+            _ if one.value.is_computed
+                && (call.has(Role::Url) || one.role == Role::Remote && text.holds("://"))
+                && self.site.may_tell_of_files(one) =>
+            {
                 self.refuse(one.value.typed, COMPUTED)
             }
             // A line break in a header can start another request.

@@ -3,7 +3,7 @@
 use super::{Assessment, COMPUTED, DOWNLOADED, OUTSIDE, OUTWARD};
 use crate::action::Layer;
 use crate::paths::{glob, path};
-use crate::programs::{Call, Language, Role, Tier, Use, tasks};
+use crate::programs::{Call, Language, Role, Row, Tier, Use, tasks};
 use crate::text::Slices;
 use crate::trace::Surroundings;
 use crate::trace::program::environment::{is_harmful_command, starts_with_program};
@@ -69,6 +69,13 @@ impl<'a> Assessment<'a> {
         let mut options = words.iter().enumerate().filter(|&(at, _)| !is_switched_off(at));
         let option = options.find(|(_, word)| tasks::is_outward_option(word.text, is_inward));
         verb.or(option.map(|(_, word)| word.text)).inspect(|word| self.refuse(word, OUTWARD));
+        // A script may run its arguments, as one that only sets up the environment does.
+        let command = words.iter().skip_while(|word| word.text == "--").map(|word| word.text);
+        if let Some(program) = command.clone().next().filter(|name| Row::find(name).is_some())
+            && is_harmful_command(self.site.around.joined(command, " "), &self.site)
+        {
+            self.refuse(program, "may be run by the script that it is given to");
+        }
     }
 
     /// An installed tool without a row may send anything to a URL, and run a command that it is given.

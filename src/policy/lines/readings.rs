@@ -1,0 +1,39 @@
+//! What else a line that denies or asks about commands may mean.
+
+use super::patterns::alternatives;
+use crate::programs::Row;
+use crate::valves::{Scope, Valve};
+
+const SYSTEM_FOLDERS: [&str; 4] = ["/usr/bin/", "/usr/sbin/", "/bin/", "/sbin/"];
+
+/// The line with plain names for its programs, if that is another one.
+pub fn other_patterns(valve: Valve, line: &str) -> Option<String> {
+    if !valve.restricts() || valve.info().scope != Scope::Commands {
+        return None;
+    }
+    let mut branches: Vec<String> = alternatives(line).into_iter().map(with_plain_names).collect();
+    // `git push|merge` is meant as `git (push|merge)`.
+    if let [first, others @ ..] = branches.as_mut_slice()
+        && let Some((name, _)) = first.trim_start_matches('^').split_once(' ')
+        && let Some(program) = Row::find(name)
+    {
+        let is_subcommand = |branch: &&mut String| {
+            let word = branch.split(' ').next().unwrap_or_default();
+            Row::find(word).is_none() && program.subcommand(word).is_some_and(|found| !found.is_by_glob)
+        };
+        others.iter_mut().filter(is_subcommand).for_each(|branch| *branch = format!("{name} {branch}"));
+    }
+    Some(branches.join("|")).filter(|other| other != line)
+}
+
+/// The same without a program's capitals and its system folder, as in `^(RM|/usr/bin/curl)`.
+fn with_plain_names(branch: &str) -> String {
+    let (head, rest) = branch.split_at(branch.find([' ', '\\', '.', '[', '?']).unwrap_or(branch.len()));
+    let plain = |piece: &str| {
+        let (word, end) = piece.split_at(piece.trim_end_matches(['^', '(', ')', '|', '$']).len());
+        let name = SYSTEM_FOLDERS.iter().find_map(|folder| word.strip_prefix(folder)).unwrap_or(word);
+        let name = name.to_ascii_lowercase();
+        [if Row::find(&name).is_some() { &name } else { word }, end].concat()
+    };
+    head.split_inclusive(['^', '(', ')', '|']).map(plain).chain([rest.into()]).collect()
+}
