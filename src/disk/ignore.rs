@@ -1,15 +1,15 @@
 //! Ignore files, as git and ripgrep read them.
 
-use super::Probe;
+use super::{FileKind, Probe};
 use crate::limits::IGNORE_FILE_BYTES;
 use crate::paths::glob::{self, Glob};
 use crate::text::Slices;
 
 /// Those of one folder, from the weakest to the strongest. The first two hold only inside a repository.
-pub const NAMES: [&str; 4] = [".git/info/exclude", ".gitignore", ".ignore", ".rgignore"];
+pub const NAMES: [&str; 5] = [".git/info/exclude", ".gitignore", ".ignore", ".rgignore", ".fdignore"];
 const GIT_KINDS: usize = 2;
-/// Not every program that obeys the others obeys this one, so it is trusted to add files and never to hide them.
-const RIPGREP_KIND: usize = 3;
+/// Not every program obeys those from here on, so they are trusted to add files and never to hide them.
+const OWN_KINDS: usize = 3;
 
 /// Whether a last name may be that of an ignore file.
 pub fn is_ignore_file(name: &str) -> bool {
@@ -83,15 +83,17 @@ impl IgnoreStack {
     /// Reads the ignore files of a folder, whose path has no closing slash. `has` says whether it holds a name.
     pub fn enter(&mut self, disk: &Probe, folder: &str, has: impl Fn(&str) -> bool) -> Level {
         let level = Level(self.files.len(), self.repository);
-        if has(".git") {
+        // To ripgrep 15, a workspace of Jujutsu ends the repository around it.
+        if has(".git") || self.repository.is_some() && has(".jj") {
             self.repository = Some(folder.len());
         }
         for (kind, name) in
             NAMES.iter().enumerate().filter(|(_, name)| name.split('/').next().is_some_and(&has))
         {
-            let bytes = disk.read(&[folder, "/", name].concat(), IGNORE_FILE_BYTES).unwrap_or_default();
-            // Ripgrep stops at a line that is not UTF-8, and git does not.
-            let (text, mut is_sure) = (String::from_utf8_lossy(&bytes), true);
+            let path = disk.arena.alloc_str(&[folder, "/", name].concat());
+            let bytes = disk.read(path, IGNORE_FILE_BYTES).unwrap_or_default();
+            // Ripgrep stops at a line that is not UTF-8, and git does not. Git and Claude Code follow no link here.
+            let (text, mut is_sure) = (String::from_utf8_lossy(&bytes), disk.kind(path) != FileKind::Link);
             let read = |line: &str| {
                 is_sure &= !line.contains(char::REPLACEMENT_CHARACTER);
                 Line::parse(line).filter(|line| is_sure || line.is_exception)
@@ -134,7 +136,7 @@ impl IgnoreStack {
                 let is_above = file.folder < self.root;
                 let path = if is_above { from_above } else { path }.after(file.folder + 1);
                 let line = file.lines.iter().rev().find(|line| line.matches(path, is_folder, is_above))?;
-                Some(!line.is_exception).filter(|&is_ignored| !is_ignored || kind != RIPGREP_KIND)
+                Some(!line.is_exception).filter(|&is_ignored| !is_ignored || kind < OWN_KINDS)
             })
         })
     }

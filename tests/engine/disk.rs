@@ -430,6 +430,26 @@ fn a_rewritten_listing_shows_the_rest_and_no_name_in_a_denied_folder() {
 }
 
 #[test]
+fn what_is_left_out_of_gits_list_stays_out_when_a_folder_is_named() {
+    let project = Project::new("named-folder");
+    project.write("packages/ui/.npmrc", "SECRET");
+    project.write("packages/ui/a.js", "PLAIN");
+    let given = json!({ "ALLOW_READ_ONLY_SHELL": true });
+    for start in [
+        "git ls-files -co packages/ui",
+        "git ls-files -o -- packages/ui/",
+        "cd packages/ui && git ls-files -o .",
+    ] {
+        let command = &format!("{start} | xargs cat");
+        let rewritten =
+            project.decide(given.clone(), command, true).rewrite.and_then(|rewrite| rewrite.command);
+        assert_eq!(project.run(&rewritten.expect(command)).trim(), "PLAIN", "{command}");
+    }
+    let too_late = "git ls-files -o packages/ui ':(exclude,top,icase,glob)**/.npmrc' | xargs cat";
+    assert_eq!(project.decide(given, too_late, false).outcome, Outcome::Deny);
+}
+
+#[test]
 fn a_name_that_git_prints_is_followed_from_the_working_directory() {
     let project = Project::new("tracked-link");
     project.write("private/plan.txt", "text");

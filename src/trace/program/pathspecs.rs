@@ -165,7 +165,15 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             && call.operands().all(|one| !one.value.text.starts_with(':'))
             && call.row.option("--sparse").is_some();
         let syntax = if lists_commits { ExclusionSyntax::GitLog } else { ExclusionSyntax::Git };
-        let own = self.exclusion_at(syntax, self.word_before(end), 0..end);
+        let mut own = self.exclusion_at(syntax, self.word_before(end), 0..end);
+        // `ls-files` cuts the folder that its pathspecs share off each exclusion too, unless one of those comes first.
+        let first =
+            call.operands().next().filter(|one| call.row.operands == [Role::Name] && one.start < one.end);
+        if let Some(first) = first.filter(|one| pathspec(one.value.text).is_some()) {
+            let exact: Vec<&str> = own.present.iter().copied().filter(|word| !word.holds(")**/")).collect();
+            own = self.exclusion_at(syntax, self.word_before(first.start), 0..first.start);
+            own.present = self.around.arena.alloc_slice_copy(&exact);
+        }
         let in_its_place = || {
             let stand_in = Some(self.stand_in()?);
             Some(Exclusion { after: Some(self.typed_whole()), present: &[], stand_in, ..own })
