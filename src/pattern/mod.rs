@@ -34,6 +34,7 @@ pub struct Pattern {
     /// What follows an opening `.*`.
     floating: OnceCell<Option<Program>>,
     words: OnceCell<Written>,
+    widened: OnceCell<Box<Pattern>>,
 }
 
 fn named_by(node: &Node) -> u128 {
@@ -51,10 +52,13 @@ fn names_any(named: u128, characters: &str) -> bool {
 
 impl Pattern {
     pub fn new(source: &str) -> Result<Self, PatternError> {
-        let node = parse::parse(source)?;
+        Ok(Self::of(source, parse::parse(source)?))
+    }
+
+    fn of(source: &str, node: Node) -> Self {
         let has_look_around = node.any(&|node| matches!(node, Node::Look { .. }));
-        let (program, floating, words) = Default::default();
-        Ok(Self {
+        let (program, floating, words, widened) = Default::default();
+        Self {
             source: source.into(),
             named: named_by(&node),
             node,
@@ -62,7 +66,13 @@ impl Pattern {
             program,
             floating,
             words,
-        })
+            widened,
+        }
+    }
+
+    /// Without its negative look-arounds, so that it also matches what those exempt.
+    pub fn without_exceptions(&self) -> &Self {
+        self.widened.get_or_init(|| Box::new(Self::of(&self.source, self.node.without_exceptions())))
     }
 
     /// Without its closing `.*` or `.*$`, so that a match ends where the pattern stops being specific.

@@ -120,6 +120,17 @@ impl Node {
         }
     }
 
+    /// The same pattern without its negative look-arounds.
+    pub fn without_exceptions(&self) -> Node {
+        let each = || self.children().iter().map(Node::without_exceptions).collect();
+        match self {
+            Node::Look { is_negated: true, .. } => Node::Sequence(Vec::new()),
+            Node::Sequence(_) => Node::Sequence(each()),
+            Node::Choice(_) => Node::Choice(each()),
+            other => other.clone(),
+        }
+    }
+
     /// What follows an opening `.*`, if there is one.
     pub fn after_open_start(&self) -> Option<Node> {
         let Node::Sequence(nodes) = self else { return None };

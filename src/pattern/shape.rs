@@ -14,6 +14,14 @@ fn bits(characters: &str) -> u128 {
 }
 
 impl Pattern {
+    /// Whether all that it matches holds one of the options that it writes out.
+    pub fn needs_option(&self) -> bool {
+        let words = self.words();
+        self.node.needs(bits("-"))
+            && !words.has_open_option
+            && !words.others.iter().any(|word| word.contains('-'))
+    }
+
     /// Whether it, or an alternative that names something, matches only with one of these characters.
     pub fn needs_one_of(&self, characters: &str) -> bool {
         let wanted = bits(characters);

@@ -48,6 +48,8 @@ fn extended(mut starts: Vec<String>, ends: &[String]) -> Vec<String> {
 pub struct Written {
     /// Those that look like options, such as `-rf` or `--force`.
     pub options: Vec<String>,
+    /// It has a dash with a wildcard after it, as in `-[a-z]*f`.
+    pub has_open_option: bool,
     pub others: Vec<String>,
     /// The options in its negative look-aheads.
     pub excluded: Vec<String>,
@@ -59,7 +61,9 @@ impl Written {
         for word in texts(node).iter().flat_map(|text| text.split_whitespace()) {
             if !word.starts_with('-') {
                 add(&mut written.others, word);
-            } else if !word.trim_matches('-').is_empty() {
+            } else if word == "-" {
+                written.has_open_option = true;
+            } else if word != "--" {
                 add(&mut written.options, word.find('=').map_or(word, |at| word.split_at(at + 1).0));
             }
         }

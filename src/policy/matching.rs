@@ -1,11 +1,12 @@
-//! Commands against patterns: strictly to allow them, generously to deny them.
+//! Commands against patterns, and the strict matching that allows one.
 
+use super::options;
+use super::parts::Parts;
 use super::view::{Detail, Literal, QUOTES, Style, View, may_climb};
-use super::{operands, options, synonyms};
 use crate::action::{Layer, Mark};
 use crate::limits::Budget;
 use crate::pattern::{Holes, Pattern, PatternSet, Query};
-use crate::programs::{Role, system_name};
+use crate::programs::system_name;
 use crate::text::Slices;
 use bumpalo::Bump;
 
@@ -14,9 +15,25 @@ const TYPED_ONLY: &str = "\"'$~*";
 
 /// What a view is matched against.
 #[derive(Clone, Copy)]
-enum Lines<'p> {
+pub(super) enum Lines<'p> {
     All(&'p PatternSet),
     One(&'p Pattern),
+}
+
+impl<'p> Lines<'p> {
+    pub fn each(self) -> &'p [Pattern] {
+        match self {
+            Self::All(set) => &set.lines,
+            Self::One(line) => std::slice::from_ref(line),
+        }
+    }
+
+    pub fn spell(self, characters: &str) -> bool {
+        match self {
+            Self::All(set) => set.spells(characters),
+            Self::One(line) => line.spells(characters),
+        }
+    }
 }
 
 #[derive(Clone, Copy)]
@@ -37,10 +54,10 @@ pub fn has_word(layers: &[Layer], is_wanted: impl Fn(&crate::value::Argument) ->
 }
 
 fn is_plain_name(name: &str) -> bool {
-    !name.bytes().any(|byte| byte == b'/' || byte.is_ascii_uppercase())
+    !name.bytes().any(|byte| matches!(byte, b'/' | b'@') || byte.is_ascii_uppercase())
 }
 
-fn is_same_in_all_detail(layers: &[Layer]) -> bool {
+pub(super) fn is_same_in_all_detail(layers: &[Layer]) -> bool {
     let is_plain = |layer: &Layer| {
         !layer.marks.iter().any(|mark| mark.is_before_subcommand()) && is_plain_name(layer.name())
     };
@@ -48,7 +65,7 @@ fn is_same_in_all_detail(layers: &[Layer]) -> bool {
 }
 
 /// The program's name, if every view of the command starts with it and goes on. It often settles the matter.
-fn plain_name<'a>(layers: &[Layer<'a>]) -> Option<&'a str> {
+pub(super) fn plain_name<'a>(layers: &[Layer<'a>]) -> Option<&'a str> {
     let layer = layers.first().filter(|layer| !layer.is_variable)?;
     let [name, next, ..] = layer.words else { return None };
     let is_plain = name.typed.len() == name.text.len()
@@ -59,7 +76,7 @@ fn plain_name<'a>(layers: &[Layer<'a>]) -> Option<&'a str> {
 }
 
 impl Matcher<'_> {
-    fn find<'p>(
+    pub(super) fn find<'p>(
         &self,
         lines: Lines<'p>,
         layers: &[Layer],
@@ -83,104 +100,11 @@ impl Matcher<'_> {
     }
 
     /// The lines that are also tried on the words as typed.
-    fn typed_lines<'p>(set: &'p PatternSet, layers: &[Layer]) -> impl Iterator<Item = &'p Pattern> {
-        let may_differ = set.spells(TYPED_ONLY) && has_word(layers, |word| word.typed != word.text);
-        let lines = if may_differ { set.lines.as_slice() } else { &[] };
+    pub(super) fn typed_lines<'p>(lines: Lines<'p>, layers: &[Layer]) -> impl Iterator<Item = &'p Pattern> {
+        let may_differ = lines.spell(TYPED_ONLY) && has_word(layers, |word| word.typed != word.text);
+        let lines = if may_differ { lines.each() } else { &[] };
         let has_expansion = may_differ && has_word(layers, |word| word.typed.contains(['$', '~', '*']));
         lines.iter().filter(move |line| line.spells(if has_expansion { TYPED_ONLY } else { QUOTES }))
-    }
-
-    /// A line that may match the command, in any of the ways to see it.
-    pub fn denying<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
-        if set.is_empty() {
-            return None;
-        }
-        plain_name(layers).and_then(|name| set.settled_by(name, false)).unwrap_or_else(|| {
-            self.denying_in_any_order(set, layers).or_else(|| self.denying_renamed(set, layers))
-        })
-    }
-
-    fn denying_renamed<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
-        let [layer] = layers else { return None };
-        synonyms::renamed(layer, self.arena)
-            .iter()
-            .find_map(|layer| self.denying_in_any_order(set, &[*layer]))
-    }
-
-    fn may_match(&self, line: &Pattern, layers: &[Layer]) -> bool {
-        Self::generous_styles(layers)
-            .any(|style| self.find(Lines::One(line), layers, style, Holes::Some, None).is_some())
-    }
-
-    fn denying_in_any_order<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
-        self.denying_as_written(set, layers).or_else(|| self.denying_rearranged(set, layers))
-    }
-
-    /// A line that names an option does not find it in a message.
-    fn denying_as_written<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
-        let mut calls = layers.iter().flat_map(|layer| layer.calls);
-        if !set.spells("-") || !calls.any(|call| call.has(Role::Message)) {
-            return self.denying_in_full(set, layers);
-        }
-        let masked: Vec<Layer> =
-            layers.iter().map(|layer| options::without_options_in_messages(layer, self.arena)).collect();
-        self.denying_in_full(set, &masked).or_else(|| {
-            set.lines.iter().find(|line| line.words().options.is_empty() && self.may_match(line, layers))
-        })
-    }
-
-    /// A second look, in which the order of the words and the spelling of options do not count.
-    fn denying_rearranged<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
-        let (first, inner) = layers.split_first()?;
-        let (names, (all, given)) = (&options::names(first), &options::operands_and_options(first));
-        if let Some(program) = inner.first().and_then(|layer| layer.words.first()) {
-            let bare = &[&[options::arranged(&[names, all], self.arena)], inner].concat();
-            let mut lines = set.lines.iter().filter(|_| !given.is_empty());
-            return lines
-                .find(|line| operands::is_written(program, line, names) && self.may_match(line, bare));
-        }
-        let (leading, count) = (operands::leading(first, all), first.words.len());
-        set.lines.iter().find(|line| {
-            let (spellings, others) = (&line.words().options, &line.words().others);
-            let with_own_options = |operands: &[_]| {
-                self.budget.spend(32 * count * spellings.len())
-                    && options::respelled(first, spellings, operands, self.arena)
-                        .iter()
-                        .any(|layer| self.may_match(line, &[*layer]))
-            };
-            let is_for_program = others.iter().any(|word| first.name().base_name().starts_with(word));
-            let leading =
-                leading.iter().take_while(|_| is_for_program && self.budget.spend(4 * others.len()));
-            !spellings.is_empty() && with_own_options(all)
-                || leading.filter(|word| operands::is_written(word, line, names)).any(|word| {
-                    let operands = &operands::starting_with(*word, all);
-                    self.may_match(line, &[options::arranged(&[names, operands, given], self.arena)])
-                        || with_own_options(operands)
-                })
-        })
-    }
-
-    fn generous_styles<'p>(layers: &[Layer]) -> impl Iterator<Item = Style<'p>> + use<'p> {
-        let details = [Detail::Usual, Detail::Bare, Detail::Verbatim];
-        let details = details.into_iter().take(if is_same_in_all_detail(layers) { 1 } else { 3 });
-        let climbs = has_word(layers, |word| !word.is_computed && may_climb(word));
-        let styles = details.flat_map(|detail| {
-            [false, true].map(|resolves_parents| Style {
-                resolves_parents,
-                is_generous: true,
-                ..Style::new(detail)
-            })
-        });
-        styles.filter(move |style| climbs || !style.resolves_parents)
-    }
-
-    fn denying_in_full<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
-        Self::generous_styles(layers).find_map(|style| {
-            let find = |typed_for| {
-                self.find(Lines::All(set), layers, Style { typed_for, ..style }, Holes::Some, None)
-            };
-            find(None).or_else(|| Self::typed_lines(set, layers).find_map(|line| find(Some(line))))
-        })
     }
 
     /// A line that approves `layers[target]`: by itself, or spelled out after the wrappers around it.
@@ -247,8 +171,8 @@ impl Matcher<'_> {
         if spellings.is_empty() || !self.budget.spend(32 * layer.words.len() * spellings.len()) {
             return false;
         }
-        let respelled =
-            options::respelled(layer, spellings, &options::operands_and_options(layer).0, self.arena);
+        let parts = &Parts::of(layer);
+        let respelled = options::respelled(parts, spellings, &parts.operands(), self.arena);
         respelled
             .iter()
             .any(|layer| self.allowing_view(set, &[*layer], Style::new(Detail::Usual), None).is_none())
@@ -274,7 +198,7 @@ impl Matcher<'_> {
             find(false).filter(|_| !has_word(layers, may_climb) || find(true).is_some())
         };
         find(None).or_else(|| {
-            Self::typed_lines(set, layers)
+            Self::typed_lines(Lines::All(set), layers)
                 .filter(|line| !line.has_look_around())
                 .find_map(|line| find(Some(line)))
         })

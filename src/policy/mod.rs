@@ -1,13 +1,14 @@
 //! Valves compiled once, and an outcome for each action.
 
 pub(crate) mod compile;
+mod denying;
 mod documented;
 mod hosts;
 pub(crate) mod judge;
 pub(crate) mod lines;
 pub(crate) mod matching;
-mod operands;
 mod options;
+mod parts;
 pub(crate) mod paths;
 pub(crate) mod rules;
 mod synonyms;

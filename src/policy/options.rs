@@ -2,7 +2,8 @@
 //!
 //! The command is written again with the line's own options where the line may expect them, and as it spells them.
 
-use crate::action::{Layer, Mark};
+use super::parts::Parts;
+use crate::action::Layer;
 use crate::programs::{Call, Role, Use};
 use crate::text::Slices;
 use crate::value::{Argument, hole};
@@ -74,7 +75,7 @@ fn is_capital(letter: &str) -> bool {
 }
 
 /// The options that a word of the line stands for, if the command has them all. `-rf` is `-r` and `-f`.
-fn matching<'a>(layer: &Layer<'a>, word: &str) -> Option<Vec<Found<'a>>> {
+pub fn matching<'a>(layer: &Layer<'a>, word: &str) -> Option<Vec<Found<'a>>> {
     let name = word.trim_end_matches('=');
     let is_forced = is_capital(name.after(1))
         && layer.row().option(name).is_some_and(|option| option.roles == [Role::Destroys]);
@@ -105,25 +106,6 @@ pub fn without_options_in_messages<'a>(layer: &Layer<'a>, arena: &'a Bump) -> La
     Layer { words, ..*layer }
 }
 
-/// The program's name, and then each subcommand.
-pub fn names<'a>(layer: &Layer<'a>) -> Vec<Argument<'a>> {
-    let is_name = |&(at, _): &(usize, _)| at == 0 || layer.mark(at) == Mark::Subcommand;
-    layer.words.iter().enumerate().filter(is_name).map(|(_, word)| *word).collect()
-}
-
-/// The words after the last subcommand that belong to no option, and all that belong to one.
-pub fn operands_and_options<'a>(layer: &Layer<'a>) -> (Vec<Argument<'a>>, Vec<Argument<'a>>) {
-    let mut is_option = vec![false; layer.words.len()];
-    for given in options_of(layer) {
-        is_option.get_mut(given.start..given.end).unwrap_or_default().fill(true);
-    }
-    let named = layer.marks.iter().rposition(|mark| *mark == Mark::Subcommand).unwrap_or(0);
-    let words = || layer.words.iter().zip(&is_option);
-    let operands = words().skip(named + 1).filter(|(word, is_option)| !**is_option && word.text != "--");
-    let options = words().filter(|(_, is_option)| **is_option);
-    (operands.map(|(word, _)| *word).collect(), options.map(|(word, _)| *word).collect())
-}
-
 pub fn arranged<'a>(parts: &[&[Argument<'a>]], arena: &'a Bump) -> Layer<'a> {
     Layer::new(arena.alloc_slice_copy(&parts.concat()))
 }
@@ -140,14 +122,27 @@ fn is_global(layer: &Layer, place: &Range<usize>) -> bool {
     })
 }
 
+/// The options of a command by their letters: each alone, and all as one word in both orders.
+pub fn clusters(layer: &Layer) -> Vec<String> {
+    let letter = |given: Given| given.one.option?.names().find(|name| name.len() == 2)?.chars().next_back();
+    let mut letters: Vec<char> = Vec::new();
+    for letter in options_of(layer).filter_map(letter) {
+        letters.extend((!letters.contains(&letter)).then_some(letter));
+    }
+    let whole = [String::from_iter(&letters), letters.iter().rev().collect()]
+        .into_iter()
+        .filter(|_| letters.len() > 1);
+    letters.iter().map(char::to_string).chain(whole).map(|letters| format!("-{letters}")).collect()
+}
+
 /// The layer with those of a line's options that it has: before its subcommands, after them, and at its end.
 pub fn respelled<'a>(
-    layer: &Layer<'a>,
+    parts: &Parts<'a>,
     spellings: &[String],
     operands: &[Argument<'a>],
     arena: &'a Bump,
 ) -> Vec<Layer<'a>> {
-    let mut choices = Vec::new();
+    let (Parts { layer, names, .. }, mut choices) = (parts, Vec::new());
     for word in spellings {
         let Some(givens) = matching(layer, word) else { continue };
         let value = givens.last().and_then(|(value, _)| *value);
@@ -161,7 +156,6 @@ pub fn respelled<'a>(
         let all = choices.iter().flat_map(|(words, _)| words).copied().collect();
         choices.push((all, choices.iter().all(|(_, is_global)| *is_global)));
     }
-    let names = &names(layer);
     let (program, subcommands) = names.split_at(names.len().min(1));
     let mut layers = Vec::new();
     for (options, is_global) in &choices {

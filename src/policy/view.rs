@@ -23,7 +23,7 @@ pub enum Detail {
     Verbatim,
     /// Harmless wrappers, unseen options and `/usr/bin/`. Harmless options before a subcommand go to the end.
     Usual,
-    /// Also every option before a subcommand, and every program's directory and letter case.
+    /// Also every option before a subcommand, and every program's directory, letter case and `@version`.
     Bare,
 }
 
@@ -101,7 +101,7 @@ impl<'a> View<'a> {
                 return;
             }
             (Detail::Usual, _) if is_program => system_name(word.text),
-            (Detail::Bare, _) if is_program => word.text.base_name(),
+            (Detail::Bare, _) if is_program => word.text.base_name().split('@').next().unwrap_or(word.text),
             _ => word.text,
         };
         if std::mem::replace(&mut self.has_words, true) {
