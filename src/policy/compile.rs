@@ -126,11 +126,9 @@ impl<'a> Compiler<'a> {
             rules.extend(rule.into_iter().chain(at_top.filter(|_| blocks || is_exception)));
             let others =
                 lines::other_globs(item.after(is_exception.into())).filter(|_| blocks != is_exception);
-            rules.extend(
-                others.flat_map(|glob| {
-                    PathRule::new(&[item.before(is_exception.into()), glob].concat(), !blocks)
-                }),
-            );
+            rules.extend(others.flat_map(|glob| {
+                PathRule::new(&[item.before(is_exception.into()), &glob].concat(), !blocks)
+            }));
         }
         if self.flaws.len() == earlier_flaws {
             self.check_exceptions(valve);

@@ -80,6 +80,7 @@ impl<'a> Reader<'a> {
         self.names.extend(side.and(Some(name)));
         match side {
             Some(side) if is_wanted(name) => self.assignment(name, side),
+            Some(side) if self.is_class => Ok(side.in_python().skip()?),
             Some(side) => Ok(side.skip()?),
             None if statement::is_declaration(after) => Ok(text),
             None if has_prefix(name)
@@ -108,7 +109,7 @@ impl<'a> Reader<'a> {
             {
                 return Err(NOT_READ.into());
             }
-            self.set(name, typed(valve, value), None);
+            self.set_from(side.code(rest), name, typed(valve, value));
         }
         let is_list = valve.is_some_and(|valve| valve.info().kind != Type::Switch);
         self.last_list = is_list.then_some(LastList { name, is_open: side.is_bare() });
@@ -119,7 +120,7 @@ impl<'a> Reader<'a> {
     fn call(&mut self, mut text: &'a str) -> Result<&'a str, String> {
         while let Some((name, argument)) = python::keyword(&mut text).ok_or(python::NOT_CLOSED)? {
             match python::argument(argument) {
-                Some(value) => self.set(name, value, None),
+                Some(value) => self.set_from(argument, name, value),
                 None if Valve::in_any_case(name).is_some() || restricts(name) => {
                     return Err(excerpt(name) + NOT_PLAIN);
                 }
@@ -139,7 +140,13 @@ impl<'a> Reader<'a> {
             return Err(NOT_READ.into());
         }
         let starts_with_any = |starts: &[&str]| starts.iter().any(|start| code.starts_with(start));
-        let is_other = starts_with_any(&["\"\"\"", "'''", ". ", "set ", "exec ", "source ", "unset "]);
+        // Docker passes on a variable that stands alone.
+        let is_variable =
+            code.has(b'_') && code.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
+        let is_other = is_variable
+            || starts_with_any(&[
+                "\"\"\"", "'''", "/* ", ". ", "set ", "exec ", "source ", "unset ", "export ", "echo ",
+            ]);
         let looks_like_item = code.starts_with(['^', '.', '*', '/', '~', '!', '|', '(', '"', '\'', '-', '+'])
             || code.ends_with('/');
         let Some(list) = last_list.filter(|list| (list.is_open || looks_like_item) && !is_other) else {
@@ -151,6 +158,19 @@ impl<'a> Reader<'a> {
         self.set(list.name, code.into(), Some("continued"));
         self.last_list = last_list;
         Ok(())
+    }
+
+    /// A pattern is often written in parts, and a glob or a host is not.
+    fn set_from(&mut self, code: &str, name: &'a str, value: Value) {
+        let has_names = Valve::in_any_case(name)
+            .is_some_and(|valve| matches!(valve.info().kind, Type::Globs | Type::Hosts));
+        let apart = value.as_str().filter(|_| has_names).map(|text| python::with_items_apart(code, text));
+        match apart.filter(|apart| value != *apart) {
+            Some(apart) => {
+                self.set(name, apart.into(), Some("joined from strings with no comma between them"))
+            }
+            None => self.set(name, value, None),
+        }
     }
 
     fn set(&mut self, name: &'a str, value: Value, doubt: Option<&'static str>) {

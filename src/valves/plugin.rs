@@ -2,11 +2,20 @@
 
 use super::blocks::indentation;
 use super::statement::sets_valve_inside;
-use super::{Valves, assignments, has_prefix};
+use super::stray::doubtful_key;
+use super::{TABLE, Type, Valve, Valves, assignments, has_prefix};
+use crate::text::Slices;
+use rustc_hash::FxHashSet;
+
+/// A class's name, and the names of those that it inherits from.
+fn class_of(line: &str) -> Option<(&str, impl Iterator<Item = &str>)> {
+    let header = line.trim_start().strip_prefix("class ")?;
+    let mut names = header.split(['(', ')', ',', ':', ' ', '.']).filter(|name| !name.is_empty());
+    Some((names.next()?, names))
+}
 
 fn is_header(line: &str) -> bool {
-    let name = line.trim_start().strip_prefix("class ").map(str::trim_start);
-    name.and_then(|name| name.strip_prefix("Valves")).is_some_and(|after| after.starts_with(['(', ':', ' ']))
+    class_of(line).is_some_and(|(name, _)| name == "Valves")
 }
 
 fn ends_class(line: &str, class_indentation: usize) -> bool {
@@ -14,14 +23,31 @@ fn ends_class(line: &str, class_indentation: usize) -> bool {
         && ["class ", "def ", "async ", "@"].iter().any(|word| line.trim_start().starts_with(word))
 }
 
-/// Whether code outside the class changes a valve, which would override its default.
-fn overrides(line: &str, previous: &str) -> bool {
-    let code = line.trim_start();
-    let in_call =
-        code.split_once("Valves(").map(|(_, arguments)| arguments).filter(|_| !code.starts_with('#'));
-    let continued = Some(code).filter(|code| previous.trim_end().ends_with("Valves(") && has_prefix(code));
-    let attribute = code.strip_prefix("self.valves.").filter(|name| has_prefix(name));
-    in_call.or(continued).or(attribute).is_some_and(sets_valve_inside)
+/// Follows the code outside the class, which may override a default.
+#[derive(Default)]
+struct Overrides {
+    /// How many parentheses of a call of `Valves` are open.
+    depth: usize,
+    /// Each valve that is changed, with the first line that does so.
+    found: Vec<(Valve, usize)>,
+}
+
+impl Overrides {
+    fn read(&mut self, line: &str, number: usize) {
+        let code = Some(line.trim_start())
+            .filter(|code| !code.starts_with('#') && class_of(code).is_none())
+            .unwrap_or_default();
+        let in_call = if self.depth > 0 { Some(code) } else { code.find("Valves(").map(|at| code.after(at)) };
+        let count = |bracket| in_call.unwrap_or_default().matches(bracket).count();
+        self.depth = (self.depth + count('(')).saturating_sub(count(')'));
+        let attribute = code.strip_prefix("self.valves.").filter(|name| has_prefix(name));
+        if in_call.or(attribute).is_some_and(sets_valve_inside) || code.starts_with("setattr(self.valves,") {
+            for info in TABLE.iter().filter(|info| code.holds(info.name)) {
+                let is_new = self.found.iter().all(|(valve, _)| *valve != info.valve);
+                self.found.extend(is_new.then_some((info.valve, number)));
+            }
+        }
+    }
 }
 
 /// The defaults in the source's `Valves` class. `None` if it has no such class.
@@ -30,23 +56,46 @@ pub fn read(source: &str) -> Result<Option<Valves>, String> {
     if !source.lines().any(is_header) {
         return Ok(None);
     }
-    let (mut found, mut previous) = (Valves::default(), "");
+    let classes = source.lines().filter_map(class_of);
+    let bases: FxHashSet<&str> =
+        classes.filter(|(name, _)| *name == "Valves").flat_map(|(_, bases)| bases).collect();
+    let is_related = |line: &str| {
+        class_of(line).is_some_and(|(name, mut own)| {
+            bases.contains(name) || name != "UserValves" && own.any(|base| base == "Valves")
+        })
+    };
+    let (mut found, mut overrides, mut related) = (Valves::default(), Overrides::default(), Vec::new());
     let mut lines = source.split_inclusive('\n').zip(1..).peekable();
     while let Some((line, number)) = lines.next() {
-        if overrides(line, std::mem::replace(&mut previous, line)) {
-            return Err(format!("line {number}: a valve is set outside the Valves class; move it there"));
-        } else if !is_header(line) {
+        overrides.read(line, number);
+        if !is_header(line) && !is_related(line) {
             continue;
         }
         let indent = indentation(line);
         let body: String =
             std::iter::from_fn(|| Some(lines.next_if(|(next, _)| !ends_class(next, indent))?.0)).collect();
         let valves = assignments::read_class(&body, number)?;
-        if !found.is_empty() && !valves.is_empty() {
+        if !is_header(line) {
+            // These are fields of `Valves` too, or of what is used in its place.
+            let set = TABLE.iter().filter(|info| valves.get(info.valve).is_some());
+            related
+                .extend(set.filter_map(|info| Some((info.valve, number, valves.get(info.valve)?.clone()))));
+        } else if !found.is_empty() && !valves.is_empty() {
             return Err(format!("line {number}: a second Valves class has valves; keep one"));
         } else if found.is_empty() {
             found = valves;
         }
+    }
+    let unset = |valve: Valve| if valve.info().kind == Type::Switch { false.into() } else { "".into() };
+    let changed = overrides
+        .found
+        .iter()
+        .map(|&(valve, number)| (valve, number, found.get(valve).cloned().unwrap_or(unset(valve))));
+    for (valve, number, value) in changed.chain(related).collect::<Vec<_>>() {
+        found.set(
+            &doubtful_key(valve.name(), &format!("set outside the Valves class on line {number}")),
+            value,
+        );
     }
     Ok(Some(found))
 }

@@ -25,16 +25,21 @@ pub fn is_unmistakable(text: &str, is_spaced: bool) -> bool {
     let is_call = !word.is_empty()
         && after.starts_with(['(', '['])
         && skip_space(after.after(1)).starts_with(['"', '\'', 'r']);
-    let is_constant = word.contains('_')
-        && !word.bytes().any(|byte| byte.is_ascii_lowercase())
+    let is_upper = |name: &str| !name.bytes().any(|byte| byte.is_ascii_lowercase());
+    let is_attribute = |(owner, name): (&str, &str)| {
+        !is_upper(owner) && (name.has(b'_') || name.len() > 2 && is_upper(name))
+    };
+    let is_constant = (word.has(b'_') && is_upper(word) || word.rsplit_once('.').is_some_and(is_attribute))
         && end_of_statement(after).is_some();
+    let is_sure_call =
+        !word.is_empty() && ["()", "(\"", "('", "[\"", "['"].iter().any(|start| after.starts_with(start));
     FIELDS.iter().any(|field| text.starts_with(field))
-        || "r R u f rf fr".lists(word) && after.starts_with(['"', '\''])
+        || "r R u b f rf fr".lists(word) && after.starts_with(['"', '\''])
         || text.starts_with("\"\"\"")
         || text.starts_with("'''")
         || word == "None" && end_of_statement(after).is_some()
         || text.strip_prefix(['(', '[', '\\']).is_some_and(|inside| string(skip_space(inside)).is_some())
-        || is_spaced && (is_constant || is_call && (word.contains('.') || word == "getenv"))
+        || is_spaced && (is_constant || is_sure_call || is_call && word.has(b'.') || text.starts_with("str("))
 }
 
 /// The rest of the text, if only a comment is left on this line.
@@ -141,9 +146,30 @@ fn expression(text: &str, depth: usize) -> Option<(Value, &str)> {
 pub fn lacks_comma(text: &str) -> bool {
     let Some((left, rest)) = string(skip_space(text)) else { return false };
     string(skip_space(rest)).is_some_and(|(right, _)| {
-        !left.ends_with(['|', '(', ',', ' ', '\n'])
+        !left.is_empty()
+            && !right.is_empty()
+            && !left.ends_with(['|', '(', ',', ' ', '\n'])
             && !right.starts_with(['|', '(', ')', ',', ' ', '\n', '\\'])
     })
+}
+
+/// The value with a line break wherever its code has joined such strings.
+pub fn with_items_apart(mut code: &str, value: &str) -> String {
+    const MOST_PAIRS: usize = 64;
+    let (mut apart, mut pairs) = (value.to_owned(), 0);
+    while let Some(first) = skip_space(code).chars().next().filter(|_| pairs < MOST_PAIRS) {
+        code = skip_space(code);
+        let Some((left, rest)) = string(code) else {
+            code = code.after(first.len_utf8());
+            continue;
+        };
+        if let Some((right, _)) = string(skip_space(rest)).filter(|_| lacks_comma(code)) {
+            apart = apart.replacen(&[left.as_str(), &right].concat(), &[&left, "\n", &right].concat(), 1);
+            pairs += 1;
+        }
+        code = rest;
+    }
+    apart
 }
 
 fn list(mut text: &str, depth: usize) -> Option<(Value, &str)> {

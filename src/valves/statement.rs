@@ -78,6 +78,15 @@ impl<'a> RightSide<'a> {
         !self.is_python && !self.text.starts_with(['"', '\'', '`'])
     }
 
+    /// The code of the value, which `rest` follows.
+    pub fn code(self, rest: &str) -> &'a str {
+        if self.is_python || self.has_spaces { self.text.before(self.text.len() - rest.len()) } else { "" }
+    }
+
+    pub fn in_python(self) -> Self {
+        Self { is_python: true, ..self }
+    }
+
     /// Its value, if that may be the name of a Python variable.
     pub fn variable(self) -> Option<&'a str> {
         let (name, after) = split_name(self.text);

@@ -25,9 +25,10 @@ pub fn doubtful_key(name: &str, doubt: &str) -> String {
 }
 
 impl<'a> Stray<'a> {
-    /// `None` for a setting that has nothing to do with valves, and for a secret.
+    /// `None` for a setting that has nothing to do with valves, for one that is commented out, and for a secret.
     pub fn of(key: &'a str, value: &Value) -> Option<Self> {
-        let key = Some(key).filter(|key| key.len() <= KEY_BYTES)?;
+        let key = Some(key)
+            .filter(|key| key.len() <= KEY_BYTES && !key.starts_with("//") && !key.starts_with('#'))?;
         let doubted = key.strip_suffix(')').and_then(|key| key.rsplit_once(" ("));
         let name = doubted.map_or(key, |(name, _)| name);
         if let Some((valve, (_, doubt))) = Valve::in_any_case(name).zip(doubted) {

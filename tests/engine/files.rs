@@ -79,12 +79,8 @@ fn what_cannot_be_read_gets_its_cause_and_no_value_is_quoted() {
             "a line of its own",
         ),
         ("A = Field(\nA = Field(\n", "line 1: a bracket or a quote"),
-        (
-            &format!(
-                "{PLUGIN}    def __init__(self):\n        self.valves.PERMISSIONS_DENY_PATHS = 'ghp_secret'"
-            ),
-            "outside the Valves class",
-        ),
+        ("PERMISSIONS_DENY_PATHS = settings.SECRET_DIRS", "not a plain Python string"),
+        ("PERMISSIONS_DENY_PATHS = load('ghp_secret')", "not a plain Python string"),
         (&two, "more than one function in the export has valves (a and b)"),
         ("P\0E\0R\0", "UTF-16"),
         ("A=1\nPERMISSIONS_DENY_PATHS: ghp_secret", "line 2: PERMISSIONS_DENY_PATHS must be followed by ="),
@@ -97,5 +93,48 @@ fn what_cannot_be_read_gets_its_cause_and_no_value_is_quoted() {
     for (text, cause) in texts {
         let message = Valves::read(text).unwrap_err();
         assert!(message.contains(cause) && !message.contains("ghp_secret"), "{text}: {message}");
+    }
+}
+
+#[test]
+fn a_value_that_python_may_change_is_kept_and_put_in_doubt() {
+    let outside = "PERMISSIONS_DENY_PATHS (set outside the Valves class on line";
+    let joined = "PERMISSIONS_DENY_PATHS (joined from strings";
+    let in_method = |code: &str| format!("{PLUGIN}    def __init__(self):\n        {code}\n");
+    let texts = [
+        (in_method("self.valves.PERMISSIONS_DENY_PATHS = 'ghp_secret'"), outside),
+        (
+            in_method(
+                "self.valves = self.Valves(**{\n'A': f(1),\n'PERMISSIONS_DENY_PATHS': f('ghp_secret')})",
+            ),
+            outside,
+        ),
+        (in_method("setattr(self.valves, 'PERMISSIONS_DENY_PATHS', a)"), outside),
+        (
+            "class Base(BaseModel):\n  PERMISSIONS_DENY_PATHS: str = 'a/'\nclass Valves(Base):\n  pass"
+                .into(),
+            outside,
+        ),
+        (format!("{PLUGIN}class Live(Pipe.Valves):\n  PERMISSIONS_DENY_PATHS: str = 'a/'"), outside),
+        ("PERMISSIONS_DENY_PATHS = (\n  '*.csv'  # it's a table\n  'a/'\n)".into(), joined),
+        ("PERMISSIONS_DENY_PATHS: str = Field(default='a/' 'b/')".into(), joined),
+    ];
+    for (text, doubt) in texts {
+        let read = serde_json::to_string(&Valves::read(&text).unwrap()).unwrap();
+        assert!(read.contains(doubt) && !read.contains("ghp_secret"), "{text}: {read}");
+    }
+}
+
+#[test]
+fn what_only_stands_near_a_valve_leaves_it_sound() {
+    let texts = [
+        "PERMISSIONS_DENY_PATHS=a/,b/\nexport PATH",
+        "PERMISSIONS_DENY_PATHS=a/,b/\nHTTP_PROXY",
+        "PERMISSIONS_DENY_PATHS: str = Field('a/,' 'b/', description='One.' 'Two.')",
+        r#"{ "// PERMISSIONS_DENY_PATHS": "c/", "PERMISSIONS_DENY_PATHS": "a/,b/" }"#,
+        "class Valves(BaseModel):\n  model_config = ConfigDict(examples=[{'PERMISSIONS_DENY_PATHS': 'c/'}])\n  PERMISSIONS_DENY_PATHS: str = 'a/,b/'",
+    ];
+    for text in texts {
+        assert_eq!(Valves::read(text), Ok(valves(&json!({ "DENY_PATHS": "a/,b/" }))), "{text}");
     }
 }

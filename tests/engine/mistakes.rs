@@ -196,3 +196,15 @@ fn a_fix_never_lifts_a_list() {
         }
     }
 }
+
+#[test]
+fn an_exception_in_a_list_that_has_none_moves_to_the_deny_list() {
+    let lists = [
+        (Valve::UrlAllowHosts, "*.example.com", Valve::UrlDenyHosts, "a.example.com"),
+        (Valve::ShellAllowPattern, "^git", Valve::ShellDenyPattern, "^git push"),
+    ];
+    for (list, item, denying, exception) in lists {
+        let valves = mended(Valves::from_iter([(list.name(), format!("{item}\n!{exception}").into())]));
+        assert_eq!(valves.text(denying), Ok(exception));
+    }
+}

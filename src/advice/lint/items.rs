@@ -51,6 +51,9 @@ pub fn flawed(rules: &Rules, flaw: &Flaw) -> Problem {
     let help = consequence(rules.is_restricting(flaw).then_some(valve.info().scope));
     let fix = match flaw.kind {
         FlawKind::IdleException(idle) => exception_fix(&rules.valves, valve, item, idle),
+        _ if item.starts_with('!') && !valve.blocks() && valve.info().kind != Type::Globs => {
+            exception_fix(&rules.valves, valve, item, Idle::Uncovered)
+        }
         _ => {
             let (title, lines) = match repaired(flaw, item) {
                 Some(lines) => (title_for(&lines), lines),
@@ -140,8 +143,12 @@ fn exception_fix(valves: &Valves, valve: Valve, item: &str, idle: Idle) -> Fix {
         return Fix::setting("Move it to the end", valve, joined(without.trim_end_matches(','), item));
     }
     let mut fix = Fix::setting("Make it a comment", valve, replacing(text, item, &commented(item)));
-    if !valve.blocks() {
-        let list = if info.scope == Scope::Writes { Valve::ReadOnlyPaths } else { Valve::DenyPaths };
+    let list = if info.scope == Scope::Reads {
+        Some(Valve::DenyPaths)
+    } else {
+        Valve::with(&[Role::Denies], &[info.scope]).pop()
+    };
+    if let Some(list) = list.filter(|_| !valve.blocks()) {
         fix.title = format!("Move it to {}", list.name());
         fix.valves.set(list.name(), joined(valves.text(list).unwrap_or_default(), item.after(1)).into());
     }

@@ -60,7 +60,8 @@ fn error(valves: &Valves, key: &str, stray: &Stray) -> Problem {
 /// The valve's value with the stray one in it. Where the two disagree, the stricter one holds.
 fn merged(valves: &Valves, valve: Valve, value: &Value, doubt: Option<&str>) -> Option<Value> {
     // What was granted only in some cases must not be granted in all.
-    let is_partial = doubt.is_some_and(|doubt| doubt.holds("condition") || doubt.holds("sections"));
+    let is_partial =
+        doubt.is_some_and(|doubt| ["condition", "sections", "outside"].iter().any(|word| doubt.holds(word)));
     if valve.info().kind == Type::Switch {
         let is_off = valves.get(valve).is_some() && valves.switch(valve) != Some(true);
         return Some((switch_of(value) == Some(true) && !is_off && !is_partial).into());

@@ -4,7 +4,7 @@ use super::{MOST_PER_CHECK, replacing};
 use crate::action::Layer;
 use crate::limits::Budget;
 use crate::pattern::Pattern;
-use crate::policy::lines::other_globs;
+use crate::policy::lines::spaced_names;
 use crate::policy::matching::Matcher;
 use crate::policy::rules::Rules;
 use crate::programs::{Risk, Row};
@@ -139,7 +139,7 @@ fn operators(rules: &Rules) -> impl Iterator<Item = Problem> {
 fn spaced_globs(rules: &Rules) -> impl Iterator<Item = Problem> {
     let lists = Valve::blocking(Scope::PATHS).into_iter().filter(|&valve| !rules.is_broken(valve));
     let globs = lists.flat_map(|valve| rules.valves.items(valve).map(move |glob| (valve, glob)));
-    globs.filter(|(_, glob)| other_globs(glob).nth(1).is_some()).map(|(valve, glob)| {
+    globs.filter(|(_, glob)| spaced_names(glob).nth(1).is_some()).map(|(valve, glob)| {
         let text = rules.valves.text(valve).unwrap_or_default();
         let message = format!("`{}` may be one glob or several, so it is read both ways", excerpt(glob));
         let help = "separate globs with commas, or write `\\ ` for a space in a name";

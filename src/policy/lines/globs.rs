@@ -4,7 +4,10 @@ use super::{Check, Mistake, STRAY_QUOTE, inside_call, mistake};
 use crate::text::Slices;
 
 pub const CHECKS: &[Check] =
-    &[comment, agent_rule, bracketed, regex, backslashes, variable, separators, stray_quote];
+    &[comment, agent_rule, bracketed, regex, backslashes, variable, separators, stray_quote, lost_backslash];
+
+/// Files that are not part of a longer name.
+const WHOLE_NAMES: &str = "Makefile Dockerfile Jenkinsfile Gemfile Procfile LICENSE CODEOWNERS";
 
 /// The most globs that one line's braces are written out to.
 const MOST_CHOICES: usize = 64;
@@ -28,7 +31,14 @@ fn stray_quote(glob: &str) -> Option<Mistake> {
 }
 
 fn comment(glob: &str) -> Option<Mistake> {
-    let (rule, note) = glob.split_once(" #").or(glob.split_once("\t#")).or(glob.split_once(" // "))?;
+    if let Some(note) = glob.strip_prefix("// ") {
+        return mistake("a comment starts with `#`", format!("# {note}"));
+    }
+    let in_parentheses = || glob.find("/ (").map(|at| glob.split_at(at + 1));
+    let (rule, note) = [" #", "\t#", " // ", " -- "]
+        .iter()
+        .find_map(|mark| glob.split_once(mark))
+        .or_else(in_parentheses)?;
     // A file may be named `issue #12`.
     (!note.starts_with(|first: char| first.is_ascii_digit()))
         .then(|| mistake("it ends in a comment, which would have to match too", rule.trim_end()))?
@@ -84,8 +94,9 @@ fn backslashes(glob: &str) -> Option<Mistake> {
     if crate::paths::windows::is_absolute(glob.trim_start_matches('!')) {
         return None;
     }
-    let is_separator = glob.split('\\').skip(1).any(|after| after.starts_with(char::is_alphanumeric))
-        || glob.ends_with('\\')
+    let is_separator = glob.split('\\').skip(1).any(|after| {
+        after.starts_with(char::is_alphanumeric) || after.starts_with("*.") || after.starts_with('_')
+    }) || glob.ends_with('\\')
         || glob.ends_with("\\*")
         || glob.ends_with("\\**");
     is_separator.then(|| {
@@ -93,6 +104,15 @@ fn backslashes(glob: &str) -> Option<Mistake> {
             "a backslash escapes the next character; separate folders with /",
             glob.replace("\\\\", "/").replace('\\', "/"),
         )
+    })?
+}
+
+/// JSON and Python have made a tab of the `\t` in `data\temp`.
+fn lost_backslash(glob: &str) -> Option<Mistake> {
+    let escapes = [('\t', "/t"), ('\x07', "/a"), ('\x0b', "/v"), ('\x0c', "/f")];
+    let repair = escapes.iter().fold(glob.to_owned(), |text, (control, meant)| text.replace(*control, meant));
+    (repair != glob).then(|| {
+        mistake("it holds a control character, which a backslash has made; separate folders with /", repair)
     })?
 }
 
@@ -143,6 +163,7 @@ fn are_apart(left: &str, right: &str) -> bool {
         && (left.ends_with('/')
             || left.ends_with("/**")
             || starts_path
+            || [left, right].iter().any(|word| WHOLE_NAMES.lists(word))
             || has_extension(left) && is_path(right)
             || right.starts_with('.') && has_extension(right))
 }
@@ -163,20 +184,4 @@ fn separators(glob: &str) -> Option<Mistake> {
         "only commas and line breaks separate globs; write `\\ ` for a space in a name",
         items.join("\n").trim(),
     )
-}
-
-/// What else a glob may mean, which counts too if it restricts: `private secrets` may be a list, and `private/.*` a
-/// regular expression for all of a folder.
-pub fn other_globs(glob: &str) -> impl Iterator<Item = &str> {
-    let is_named = |word: &str| word.contains(char::is_alphabetic);
-    let is_unclear = glob.contains(' ')
-        && !glob.starts_with(['!', '#'])
-        && !glob.contains(|character: char| character == '\\' || character.is_uppercase())
-        && glob.split_whitespace().all(is_named);
-    let is_project_folder = |folder: &&str| {
-        folder.ends_with('/') && folder.starts_with(char::is_alphanumeric) && !folder.contains('*')
-    };
-    glob.split_whitespace()
-        .filter(move |_| is_unclear)
-        .chain(glob.strip_suffix(".*").filter(is_project_folder))
 }

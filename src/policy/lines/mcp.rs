@@ -7,9 +7,10 @@ use crate::text::Slices;
 pub const CHECKS: &[Check] = &[patterns::spaced_choice, separators, other_notation, glob, without_server];
 
 /// Words that start the names of tools, and of no server.
-const VERBS: &str = "delete remove drop erase destroy purge wipe truncate create update write send";
+const VERBS: &str = "delete remove drop erase destroy purge wipe truncate create update write send execute";
 /// Words that start the names of tools when another word follows.
-const WEAK_VERBS: &str = "get list read set add put post edit move rename push merge run exec execute insert upload close cancel kill";
+const WEAK_VERBS: &str =
+    "get list read set add put post edit move rename push merge run exec insert upload close cancel kill";
 
 fn separators(line: &str) -> Option<Mistake> {
     let is_between_tools =

@@ -11,8 +11,7 @@ use crate::pattern::Pattern;
 use crate::text::Slices;
 use crate::valves::{PREFIX, Scope, Type, Valve};
 
-pub use globs::other_globs;
-pub use readings::other_patterns;
+pub use readings::{other_globs, other_patterns, spaced_names};
 
 /// Why an item cannot do what it seems to, and the lines that say what it seems to.
 pub struct Mistake {
@@ -53,8 +52,21 @@ pub fn in_line(valve: Valve, line: &str) -> Option<Mistake> {
             mistake("it is in brackets, and is no JSON array", items.join("\n"))
         }
         None if valve.info().kind == Type::Patterns => None,
-        None => globs::braces(line),
+        None => comment_inside(line).or_else(|| globs::braces(line)),
     }
+}
+
+/// In `a/, # b/, c/` the comment may be meant for one item.
+fn comment_inside(line: &str) -> Option<Mistake> {
+    let (before, rest) = line.split_once(", # ").filter(|_| !line.starts_with('#'))?;
+    let (comment, after) = rest.split_once(',')?;
+    let is_item = |item: &str| item.trim().contains(['/', '.', '*']) && !item.trim().contains(' ');
+    after.split(',').all(is_item).then(|| {
+        mistake(
+            "a comment runs to the end of its line, and takes the items after it along",
+            format!("{before}\n# {comment}\n{}", after.trim()),
+        )
+    })?
 }
 
 /// A mistake that shows in an item's text.
@@ -115,7 +127,7 @@ fn look_alike(item: &str, kind: Type) -> Option<Mistake> {
 fn bullet(item: &str) -> Option<Mistake> {
     let (mark, rest) = item.split_once(' ')?;
     let is_number = mark.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u8>().is_ok());
-    ("- \u{2022} +".lists(mark) || is_number && rest.starts_with(|first: char| !first.is_uppercase()))
+    ("- \u{2022} + *".lists(mark) || is_number && rest.starts_with(|first: char| !first.is_uppercase()))
         .then(|| mistake("it starts with the mark of a list, which would have to match too", rest.trim()))?
 }
 

@@ -1,4 +1,4 @@
-//! What else a line that denies or asks about commands may mean.
+//! What else a restricting item may mean. Each reading counts.
 
 use super::patterns::alternatives;
 use crate::programs::Row;
@@ -33,7 +33,32 @@ fn with_plain_names(branch: &str) -> String {
         let (word, end) = piece.split_at(piece.trim_end_matches(['^', '(', ')', '|', '$']).len());
         let name = SYSTEM_FOLDERS.iter().find_map(|folder| word.strip_prefix(folder)).unwrap_or(word);
         let name = name.to_ascii_lowercase();
-        [if Row::find(&name).is_some() { &name } else { word }, end].concat()
+        match name.trim_end_matches('3') {
+            // A line for `python` alone may be meant to leave `python3`.
+            bare @ ("python" | "pip") if rest.len() > 1 && rest.starts_with(' ') => {
+                [bare, "3?", end].concat()
+            }
+            _ => [if Row::find(&name).is_some() { &name } else { word }, end].concat(),
+        }
     };
     head.split_inclusive(['^', '(', ')', '|']).map(plain).chain([rest.into()]).collect()
+}
+
+/// The words of a glob such as `private secrets`, which may be a list.
+pub fn spaced_names(glob: &str) -> impl Iterator<Item = &str> {
+    let is_unclear = glob.contains(' ')
+        && !glob.starts_with(['!', '#'])
+        && !glob.contains(|character: char| character == '\\' || character.is_uppercase())
+        && glob.split_whitespace().all(|word| word.contains(char::is_alphabetic));
+    glob.split_whitespace().filter(move |_| is_unclear)
+}
+
+/// `private/.*` may be a regular expression for all of a folder, and `app/[id]` a route.
+pub fn other_globs(glob: &str) -> impl Iterator<Item = String> {
+    let is_project_folder = |folder: &&str| {
+        folder.ends_with('/') && folder.starts_with(char::is_alphanumeric) && !folder.contains('*')
+    };
+    let is_route = glob.contains("/[") && !glob.contains('\\');
+    let others = spaced_names(glob).chain(glob.strip_suffix(".*").filter(is_project_folder));
+    others.map(String::from).chain(is_route.then(|| glob.replace('[', "\\[")))
 }

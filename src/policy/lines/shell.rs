@@ -172,9 +172,11 @@ pub fn never_matching(pattern: &Pattern) -> Option<Mistake> {
             repair,
         );
     }
-    // A URL has `&`, and a version has `>=`.
-    let is_argument =
-        line.holds(">=") || line.holds("<=") || line.contains('=') && line.matches('&').count() == 1;
+    // A URL has `&`, a version has `>=`, and a commit's message may end in an address.
+    let is_argument = line.holds(">=")
+        || line.holds("commit ") && line.holds(" <") && line.ends_with('>')
+        || line.holds("<=")
+        || line.contains('=') && line.matches('&').count() == 1;
     let program = line.split(['|', '&', ';', '>', '<']).next().unwrap_or(line);
     let is_operator = pattern.needs_one_of("|&;<>") && !is_argument && !takes_code(program);
     let cause = "it spells a shell operator, and a pattern sees one program at a time, without its redirects";

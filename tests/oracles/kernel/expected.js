@@ -52,6 +52,7 @@ export const ENDINGS = /(\.(gz|bz2|xz|lzma|zst))?(\.~\d+)?~?$/;
 export const OWN_WRITES = {
   git: /\/\.git(config$|$|\/(?!hooks\/)|\/hooks\/.*\.sample$)/,
   mktemp: /^\/tmp\/tmp\.\w+$/,
+  sort: /^\/tmp\/sort\w{6}$/,
   sponge: /^\/tmp\/sponge\.\w+$/,
   zgrep: /^\/tmp\/zgrep\w+$/,
   gpg: /^\/home\/agent\/\.gnupg/,
