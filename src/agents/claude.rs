@@ -1,5 +1,8 @@
 //! Claude Code's tools and files. Most tools are Copilot's under other names.
 
+mod skills;
+
+use super::copilot::instructions;
 use super::copilot::mcp::OtherTool;
 use super::copilot::request::{Field, PermissionRequest};
 use super::copilot::runtime::Runtime;
@@ -9,7 +12,7 @@ use super::fields::{Fields, OBJECT};
 use super::files;
 use super::hook::{Agent, HomeFiles, Hook, ToolCall, names};
 use super::ruling::Evaluator;
-use crate::action::{Access, Action, Effect, Extent};
+use crate::action::{Access, Action, Effect, Extent, FileUse};
 use crate::disk::FileKind;
 use crate::paths::given;
 use crate::paths::path;
@@ -52,21 +55,30 @@ const REAL_GREP: &str = "unset -f grep 2>/dev/null; ";
 fn review(hook: &Hook, &ToolCall { name, args, event, .. }: &ToolCall, judge: &Evaluator) -> Review {
     let like = |tool: Tool, args: &Value| tool.review(args, judge, ToolContext::default());
     let on_file = |tool, field| like(tool, &OBJECT.with("path", path(args.field(field), judge).as_deref()));
+    // Claude Code loads a folder's instructions after a write there too.
+    let write = |field| {
+        on_file(Tool::Write, field)
+            .and(instructions::check_around(judge, path(args.field(field), judge).as_deref()))
+    };
     match name {
         "Monitor" if args.field("command").is_null() => like(Tool::Fetch, &web_socket(args)),
         "Bash" | "Monitor" if args.field("ws").is_null() => bash(hook, args, judge),
         "PowerShell" => like(Tool::OtherShell("command"), args),
         "Read" => on_file(Tool::Read, "file_path"),
         "LSP" => on_file(Tool::Read, "filePath"),
-        "Write" | "Edit" | "MultiEdit" => on_file(Tool::Write, "file_path"),
-        "NotebookEdit" => on_file(Tool::Write, "notebook_path"),
+        "Write" | "Edit" | "MultiEdit" => write("file_path"),
+        "NotebookEdit" => write("notebook_path"),
         "Grep" => grep(args, judge),
         "Glob" => glob(args, judge),
         "WebFetch" => like(Tool::Fetch, args),
         // A search shows parts of pages from any host.
         "WebSearch" if !judge.policy.has_list(|list| list.kind == Type::Hosts) => Review::default(),
         // The hook sees a sub-agent's calls, unless it runs on another machine.
-        "Agent" | "Task" | "Skill" if args.field("isolation") != "remote" => like(Tool::Skill, args),
+        "Agent" | "Task" if args.field("isolation") != "remote" => like(Tool::Skill, args),
+        "Skill" => skills::refusals(hook, args, judge)
+            .into_iter()
+            .map(Some)
+            .fold(like(Tool::Skill, args), Review::and),
         "CronCreate" if args.field("durable") != true => Review::default(),
         "ExitWorktree" if args.field("action") == "keep" => Review::default(),
         _ if FREE.lists(name) => Review::default(),
@@ -92,12 +104,17 @@ fn path(value: &Value, judge: &Evaluator) -> Option<String> {
 
 /// In Claude Code's shell, `grep` is a function that runs ugrep, which reads a folder's files even without `-r`.
 fn bash(hook: &Hook, args: &Value, judge: &Evaluator) -> Review {
-    let (mut runs_grep, mut may_read_folder) = (false, false);
+    let (mut runs_grep, mut may_read_folder, mut read) = (false, false, Vec::new());
     let ruling = hook.rule_command(args, judge, &mut |action, around| {
         runs_grep |= matches!(action.effect, Effect::Run(run) if run.own_layer().is_some_and(|own| own.name() == "grep"));
         may_read_folder = may_read_folder || may_name_folder(action, around);
+        if let Effect::File(&FileUse { path, directories, access: Access::Read, extent: Extent::Itself, .. }) = action.effect {
+            read.extend(directories.iter().map(|directory| given::normalised(path, directory)));
+        }
     });
-    let mut review = tools::bash(args, ruling, Runtime::default());
+    // It takes `cat` and its like for a read, and loads the instructions of the file's folders.
+    let leak = instructions::check_around(judge, read.iter().map(String::as_str));
+    let mut review = tools::bash(args, ruling, Runtime::default()).and(leak);
     if runs_grep && may_read_folder {
         let rewritten = review.changes.pop().map(|(_, command)| command);
         let command = rewritten.as_ref().unwrap_or(args.field("command")).as_str().unwrap_or_default();

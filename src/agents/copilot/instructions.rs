@@ -30,14 +30,17 @@ pub fn check(judge: &Evaluator, skill_directories: &[String]) -> Option<Ruling> 
     search.first_leak()
 }
 
-/// The same for the folders between the session's directory and a file, whose instructions may be loaded when
-/// the file is read.
-pub fn check_around(judge: &Evaluator, path: &str) -> Option<Ruling> {
-    let mut search = Search::new(judge);
-    std::iter::successors(given::parent(path), |folder| given::parent(folder))
-        .take_while(|folder| given::below(folder, judge.directory).is_some_and(|rest| !rest.is_empty()))
-        .take(crate::limits::NESTING)
-        .for_each(|folder| search.add_folder(folder));
+/// The same for the folders between the session's directory and some files, whose instructions may be loaded when
+/// those are used.
+pub fn check_around<'p>(judge: &Evaluator, paths: impl IntoIterator<Item = &'p str>) -> Option<Ruling> {
+    let (mut search, mut seen) = (Search::new(judge), FxHashSet::default());
+    for path in paths {
+        std::iter::successors(given::parent(path), |folder| given::parent(folder))
+            .take_while(|folder| given::below(folder, judge.directory).is_some_and(|rest| !rest.is_empty()))
+            .take(crate::limits::NESTING)
+            .take_while(|folder| seen.insert(*folder))
+            .for_each(|folder| search.add_folder(folder));
+    }
     search.first_leak()
 }
 
@@ -152,7 +155,7 @@ fn unchecked(ruling: Ruling, source: &str) -> Ruling {
 }
 
 /// The rest of the word after each `@` that is not in an address or between a pair of backticks.
-fn imports(text: &str) -> impl Iterator<Item = &str> {
+pub fn imports(text: &str) -> impl Iterator<Item = &str> {
     let prose = text.lines().flat_map(|line| {
         let is_paired = line.matches('`').count() % 2 == 0 && !line.contains("\\`") && !line.contains("``");
         line.split('`').step_by(if is_paired { 2 } else { 1 })

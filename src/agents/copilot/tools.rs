@@ -206,7 +206,7 @@ fn read(args: &Value, judge: &Evaluator, runtime: Runtime) -> Review {
     let leak = path
         .as_deref()
         .filter(|_| !runtime.is_early)
-        .and_then(|path| instructions::check_around(judge, path));
+        .and_then(|path| instructions::check_around(judge, [path]));
     Review::from(judge.read(path.as_deref())).and(leak)
 }
 
@@ -220,7 +220,11 @@ fn patch(args: &Value, judge: &Evaluator) -> PermissionRequest {
     };
     let (mut first, mut edits) = (None, Vec::new());
     for path in text.split('\n').filter_map(named) {
-        edits.push(OBJECT.with("after", OBJECT.with("path", &*path)));
+        // The runtime takes out a `..` before it follows any link.
+        let tidied = path.holds("/..").then(|| given::normalised(&path, ""));
+        for path in [&path].into_iter().chain(&tidied) {
+            edits.push(OBJECT.with("after", OBJECT.with("path", path.as_str())));
+        }
         first.get_or_insert(path);
     }
     PermissionRequest::write(first.as_deref()).with(FileEdits, Value::Array(edits))
