@@ -118,14 +118,16 @@ impl<'a> Compiler<'a> {
 
     pub fn globs(&mut self, valve: Valve) -> Vec<PathRule> {
         let (blocks, earlier_flaws) = (valve.blocks(), self.flaws.len());
-        let mut rules = Vec::new();
+        let (mut rules, mut has_guess) = (Vec::new(), false);
         for item in self.items(valve) {
             let rule = self.valid(valve, item, PathRule::new(item, !blocks));
             let (is_exception, at_top) =
                 (item.starts_with('!'), rule.as_ref().and_then(PathRule::at_top_of_workspace));
-            rules.extend(rule.into_iter().chain(at_top.filter(|_| blocks || is_exception)));
-            let others =
-                lines::other_globs(item.after(is_exception.into())).filter(|_| blocks != is_exception);
+            let restricts = blocks != is_exception;
+            // An exception to a deny glob goes where that glob has gone.
+            has_guess |= restricts && at_top.is_some();
+            rules.extend(rule.into_iter().chain(at_top.filter(|_| restricts || blocks && has_guess)));
+            let others = lines::other_globs(item.after(is_exception.into())).filter(|_| restricts);
             rules.extend(others.flat_map(|glob| {
                 PathRule::new(&[item.before(is_exception.into()), &glob].concat(), !blocks)
             }));

@@ -40,13 +40,15 @@ impl Matcher<'_> {
         })
     }
 
-    /// Whether the line's look-ahead exempts the command as it was typed, as `^npm (?!test)` does `npm test`.
+    /// Whether the line's look-ahead exempts the command as it was typed, as `^npm (?!test)` does `npm test`. An
+    /// option that the line names is looked for all the same.
     fn is_exempt(&self, line: &Pattern, layers: &[Layer]) -> bool {
         let matches = |line, resolves_parents, holes| {
             let style = Style { resolves_parents, is_generous: true, ..Style::new(Detail::Verbatim) };
             self.find(Lines::One(line), layers, style, holes, None).is_some()
         };
         line.has_look_around()
+            && line.words().options.is_empty()
             && Self::typed_lines(Lines::One(line), layers).next().is_none()
             && !matches(line, false, Holes::Some)
             && !matches(line, true, Holes::Some)
@@ -113,7 +115,8 @@ impl Matcher<'_> {
         };
         let as_cluster = |cluster: &String| {
             let text = self.arena.alloc_str(cluster);
-            matches(&[Argument::new(text, text)], all, &[])
+            let known: Vec<_> = all.iter().copied().filter(|word| !word.is_computed).collect();
+            matches(&[Argument::new(text, text)], &known, &[])
         };
         let with_own_options = |operands: &[_]| {
             !words.options.is_empty()
@@ -127,15 +130,19 @@ impl Matcher<'_> {
             return with_own_options(all);
         }
         // Only a look-ahead can mind the options that a line does not match.
-        let rest = if line.has_look_around() { parts.options.as_slice() } else { &[] };
+        let rest = if line.has_look_around() { &parts.options } else { &parts.closing_options };
+        // Right after the names, a file's name would be taken for the line's option.
+        let is_clear =
+            |operands: &[Argument]| !line.spells("-") || operands.iter().all(|word| !word.is_computed);
         let steps = 4 * layer.words.len() * words.others.len();
         let has_script = layer.calls.first().is_some_and(|program| program.has(Role::ProgramFile));
         with_own_options(all)
             || has_script && matches(&[], all, &parts.options)
             || words.has_open_option && options::clusters(layer).iter().any(as_cluster)
             || self.budget.spend(steps)
-                && (parts.choices(line).take_while(|_| self.budget.spend(steps)))
-                    .any(|operands| matches(&[], &operands, rest) || with_own_options(&operands))
+                && (parts.choices(line).take_while(|_| self.budget.spend(steps))).any(|operands| {
+                    is_clear(&operands) && matches(&[], &operands, rest) || with_own_options(&operands)
+                })
     }
 
     fn may_match(&self, line: &Pattern, layers: &[Layer]) -> bool {

@@ -1,6 +1,7 @@
 //! A command's names, operands and options, so that a deny or ask line finds an operand behind other words.
 
 use crate::action::{Layer, Mark};
+use crate::paths::path;
 use crate::pattern::Pattern;
 use crate::programs::{Call, Risk, Role, Tier, Use};
 use crate::text::Slices;
@@ -19,7 +20,7 @@ enum List {
 struct Operand<'a> {
     word: Argument<'a>,
     list: Option<List>,
-    /// It follows git's `--`, so it is no branch.
+    /// It follows git's `--` or has a file's ending, so it is no branch.
     is_path: bool,
 }
 
@@ -28,6 +29,8 @@ pub struct Parts<'a> {
     /// The program, its script and its subcommands.
     pub names: Vec<Argument<'a>>,
     pub options: Vec<Argument<'a>>,
+    /// Those after the last operand of a routine command, where they narrow it, as in `pytest tests -k a`.
+    pub closing_options: Vec<Argument<'a>>,
     operands: Vec<Operand<'a>>,
     /// An option gives the operands another meaning, as `-b` does in `git checkout -b fix main`.
     has_other_subject: bool,
@@ -51,12 +54,27 @@ fn list_of(layer: &Layer, call: &Call, role: Role, destroys: bool) -> Option<Lis
 
 /// Whether a line writes out the start of a word, or may do so. One that says `[^-]` does mean the word's place.
 fn is_written(operand: &Operand, line: &Pattern, names: &[Argument]) -> bool {
-    let (known, is_computed) = (hole::known_prefix(operand.word.text), operand.word.is_computed);
+    let text = operand.word.text;
+    let (known, is_open) =
+        (hole::known_prefix(text), hole::within(text) && !hole::has(text, hole::is_file_name));
     line.words().others.iter().map(|own| own.without_dot_slash()).any(|own| {
-        (known.starts_with(own) || is_computed && own.starts_with(known))
-            && (!operand.is_path || known == own || own.contains(['/', '.']))
+        let is_start = (own.len() > 1 || known.byte(1).is_ascii_digit())
+            && known.starts_with(own)
+            && known.has(b'=') == own.has(b'=');
+        let is_its_kind = !operand.is_path || own.contains(['/', '.']);
+        (text == own
+            || (is_start || is_open && own.starts_with(known)) && is_its_kind
+            || own == "/" && known.starts_with(own))
             && names.iter().all(|name| name.text != own)
     })
+}
+
+/// Whether an option has put the command into a mode in which it only names its operands, as `git tag -l` does.
+fn only_names(layer: &Layer) -> bool {
+    let [.., parent, call] = layer.calls else { return false };
+    let usual = parent.rest().and_then(|rest| parent.row.subcommand(rest.value.text));
+    usual.is_some_and(|usual| usual.row.operands != call.row.operands)
+        && matches!(call.row.operands, [Role::Name | Role::Text])
 }
 
 impl<'a> Parts<'a> {
@@ -67,8 +85,15 @@ impl<'a> Parts<'a> {
             let places = uses.get_mut(call.offset + one.start..call.offset + end).unwrap_or_default();
             places.iter_mut().for_each(|place| *place = place.or(Some((call, one))));
         }
-        let (names, options, operands) = Default::default();
-        let mut parts = Self { layer: *layer, names, options, operands, has_other_subject: false };
+        let (names, options, closing_options, operands) = Default::default();
+        let mut parts = Self {
+            layer: *layer,
+            names,
+            options,
+            closing_options,
+            operands,
+            has_other_subject: only_names(layer),
+        };
         let last = layer.calls.last();
         let has = |role| last.is_some_and(|call| call.has(role));
         let (destroys, has_remote) = (has(Role::Destroys), has(Role::Remote));
@@ -89,13 +114,22 @@ impl<'a> Parts<'a> {
                     let is_refspec = has_remote && one.role != Role::Remote;
                     let word = if is_refspec { plain.with_text(branch_of(plain.text)) } else { plain };
                     let is_in_git = layer.calls.iter().any(|call| call.row.in_repository);
-                    let is_path = is_in_git && call.separator.is_some_and(|separator| one.start > separator);
+                    let is_path = is_in_git
+                        && !is_refspec
+                        && (call.separator.is_some_and(|separator| one.start > separator)
+                            || path::has_extension(word.text.base_name()));
                     parts.operands.push(Operand {
                         word,
                         list: list_of(layer, call, one.role, destroys),
                         is_path,
                     });
                 }
+            }
+            match one {
+                Some((call, one)) if !one.is_operand() && call.row.tier < Tier::Pattern && !destroys => {
+                    parts.closing_options.push(*word)
+                }
+                _ => parts.closing_options.clear(),
             }
         }
         parts
@@ -123,12 +157,14 @@ impl<'a> Parts<'a> {
             // The first of such words may be a kind or a commit, which the rest belong to.
             let may_stand_alone =
                 own.list != Some(List::Objects) && (own.is_path || !self.layer.row().takes_commit);
+            let is_kind_kept = own.list == Some(List::Objects)
+                && !line.words().others.iter().any(|word| word == own.word.text);
             [false, true].into_iter().take(1 + usize::from(may_stand_alone)).map(move |is_alone| {
                 let is_kept = |&(at, other): &(usize, &Operand)| {
                     at == place
                         || own.list.is_none()
                         || other.list != own.list
-                        || if at < place { is_written(other) } else { !is_alone }
+                        || if at < place { at == 0 && is_kind_kept || is_written(other) } else { !is_alone }
                 };
                 self.operands.iter().enumerate().filter(is_kept).map(|(_, operand)| operand.word).collect()
             })

@@ -7,7 +7,7 @@ use crate::text::Slices;
 use crate::value::hole;
 
 const ANY_DEPTH: &str = "**";
-const SYSTEM_FOLDERS: &str = "boot dev etc home mnt opt proc root run srv sys tmp usr var Users Volumes";
+const SYSTEM_FOLDERS: &str = "boot dev etc home mnt opt proc root run sbin srv sys tmp usr var Applications Library System Users Volumes";
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Base {

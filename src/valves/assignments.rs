@@ -24,6 +24,7 @@ struct LastList<'a> {
     name: &'a str,
     /// It stands on the line above, with no quote to end it.
     is_open: bool,
+    ends_in_comma: bool,
 }
 
 #[derive(Default)]
@@ -80,7 +81,9 @@ impl<'a> Reader<'a> {
         self.names.extend(side.and(Some(name)));
         match side {
             Some(side) if is_wanted(name) => self.assignment(name, side),
-            Some(side) if self.is_class => Ok(side.in_python().skip()?),
+            Some(side) if self.is_class && "model_config json_schema_extra schema_extra".lists(name) => {
+                Ok(side.in_python().skip()?)
+            }
             Some(side) => Ok(side.skip()?),
             None if statement::is_declaration(after) => Ok(text),
             None if has_prefix(name)
@@ -89,7 +92,7 @@ impl<'a> Reader<'a> {
             {
                 Err(excerpt(name) + " must be followed by = and a value")
             }
-            None => self.unread(code.trim_end(), last_list).and_then(|()| Ok(python::skip_line(text)?)),
+            None => self.unread(line, last_list).and_then(|()| Ok(python::skip_line(text)?)),
         }
     }
 
@@ -101,6 +104,7 @@ impl<'a> Reader<'a> {
             Err(_) if valve.is_none() && !restricts(name) => return Ok(side.skip()?),
             Err(cause) => return Err(excerpt(name) + cause),
         };
+        let ends_in_comma = matches!(&literal, Literal::Value(Value::String(text)) if text.ends_with(','));
         if let Literal::Value(value) = literal {
             // A quote that was left open swallows the lines up to the next one.
             let text = value.as_str().unwrap_or_default();
@@ -112,7 +116,7 @@ impl<'a> Reader<'a> {
             self.set_from(side.code(rest), name, typed(valve, value));
         }
         let is_list = valve.is_some_and(|valve| valve.info().kind != Type::Switch);
-        self.last_list = is_list.then_some(LastList { name, is_open: side.is_bare() });
+        self.last_list = is_list.then_some(LastList { name, is_open: side.is_bare(), ends_in_comma });
         Ok(rest)
     }
 
@@ -132,7 +136,8 @@ impl<'a> Reader<'a> {
     }
 
     /// A line that is no assignment. To drop it in silence could drop a deny line.
-    fn unread(&mut self, code: &'a str, last_list: Option<LastList<'a>>) -> Result<(), String> {
+    fn unread(&mut self, line: &'a str, last_list: Option<LastList<'a>>) -> Result<(), String> {
+        let code = line.trim_matches(statement::is_space);
         let key = code.split_once([':', '=']).map(|(key, _)| key);
         if self.is_class {
             return Ok(());
@@ -143,10 +148,9 @@ impl<'a> Reader<'a> {
         // Docker passes on a variable that stands alone.
         let is_variable =
             code.has(b'_') && code.bytes().all(|byte| matches!(byte, b'A'..=b'Z' | b'0'..=b'9' | b'_'));
-        let is_other = is_variable
-            || starts_with_any(&[
-                "\"\"\"", "'''", "/* ", ". ", "set ", "exec ", "source ", "unset ", "export ", "echo ",
-            ]);
+        let goes_on = line.starts_with([' ', '\t']) || last_list.is_some_and(|list| list.ends_in_comma);
+        let is_other = !goes_on && (is_variable || starts_with_any(&["export ", "echo "]))
+            || starts_with_any(&["\"\"\"", "'''", "/* ", ". ", "set ", "exec ", "source ", "unset "]);
         let looks_like_item = code.starts_with(['^', '.', '*', '/', '~', '!', '|', '(', '"', '\'', '-', '+'])
             || code.ends_with('/');
         let Some(list) = last_list.filter(|list| (list.is_open || looks_like_item) && !is_other) else {

@@ -3,7 +3,7 @@
 use super::blocks::indentation;
 use super::statement::sets_valve_inside;
 use super::stray::doubtful_key;
-use super::{TABLE, Type, Valve, Valves, assignments, has_prefix};
+use super::{PREFIX, TABLE, Type, Valve, Valves, assignments, has_prefix};
 use crate::text::Slices;
 use rustc_hash::FxHashSet;
 
@@ -23,6 +23,8 @@ fn ends_class(line: &str, class_indentation: usize) -> bool {
         && ["class ", "def ", "async ", "@"].iter().any(|word| line.trim_start().starts_with(word))
 }
 
+const CALLS: [&str; 3] = ["Valves(", "Valves.model_validate(", "valves.model_copy("];
+
 /// Follows the code outside the class, which may override a default.
 #[derive(Default)]
 struct Overrides {
@@ -37,11 +39,28 @@ impl Overrides {
         let code = Some(line.trim_start())
             .filter(|code| !code.starts_with('#') && class_of(code).is_none())
             .unwrap_or_default();
-        let in_call = if self.depth > 0 { Some(code) } else { code.find("Valves(").map(|at| code.after(at)) };
+        let in_call = if self.depth > 0 {
+            Some(code)
+        } else {
+            CALLS
+                .iter()
+                .find_map(|call| code.find(call))
+                .filter(|&at| !code.before(at).ends_with("User"))
+                .map(|at| code.after(at))
+        };
         let count = |bracket| in_call.unwrap_or_default().matches(bracket).count();
         self.depth = (self.depth + count('(')).saturating_sub(count(')'));
-        let attribute = code.strip_prefix("self.valves.").filter(|name| has_prefix(name));
-        if in_call.or(attribute).is_some_and(sets_valve_inside) || code.starts_with("setattr(self.valves,") {
+        let attribute = code.split("self.valves.").skip(1).find(|rest| {
+            let after =
+                rest.trim_start_matches(|one: char| one.is_ascii_uppercase() || one == '_').trim_start();
+            has_prefix(rest)
+                && !after.starts_with("==")
+                && ["=", "+=", ": str ="].iter().any(|sign| after.starts_with(sign))
+        });
+        if in_call.is_some_and(sets_valve_inside)
+            || attribute.is_some()
+            || code.starts_with("setattr(self.valves,")
+        {
             for info in TABLE.iter().filter(|info| code.holds(info.name)) {
                 let is_new = self.found.iter().all(|(valve, _)| *valve != info.valve);
                 self.found.extend(is_new.then_some((info.valve, number)));
@@ -74,12 +93,17 @@ pub fn read(source: &str) -> Result<Option<Valves>, String> {
         let indent = indentation(line);
         let body: String =
             std::iter::from_fn(|| Some(lines.next_if(|(next, _)| !ends_class(next, indent))?.0)).collect();
+        if !body.to_ascii_uppercase().holds(PREFIX) && !is_header(line) {
+            continue;
+        }
         let valves = assignments::read_class(&body, number)?;
         if !is_header(line) {
             // These are fields of `Valves` too, or of what is used in its place.
+            let is_base = class_of(line).is_some_and(|(name, _)| bases.contains(name));
             let set = TABLE.iter().filter(|info| valves.get(info.valve).is_some());
-            related
-                .extend(set.filter_map(|info| Some((info.valve, number, valves.get(info.valve)?.clone()))));
+            related.extend(
+                set.filter_map(|info| Some((is_base, (info.valve, number, valves.get(info.valve)?.clone())))),
+            );
         } else if !found.is_empty() && !valves.is_empty() {
             return Err(format!("line {number}: a second Valves class has valves; keep one"));
         } else if found.is_empty() {
@@ -91,7 +115,9 @@ pub fn read(source: &str) -> Result<Option<Valves>, String> {
         .found
         .iter()
         .map(|&(valve, number)| (valve, number, found.get(valve).cloned().unwrap_or(unset(valve))));
-    for (valve, number, value) in changed.chain(related).collect::<Vec<_>>() {
+    let in_force =
+        related.into_iter().filter(|(is_base, (valve, ..))| !is_base || found.get(*valve).is_none());
+    for (valve, number, value) in changed.chain(in_force.map(|(_, setting)| setting)).collect::<Vec<_>>() {
         found.set(
             &doubtful_key(valve.name(), &format!("set outside the Valves class on line {number}")),
             value,

@@ -109,6 +109,9 @@ fn a_value_that_python_may_change_is_kept_and_put_in_doubt() {
             ),
             outside,
         ),
+        (in_method("if a: self.valves.PERMISSIONS_DENY_PATHS += 'ghp_secret'"), outside),
+        (in_method("self.valves = self.valves.model_copy(update={'PERMISSIONS_DENY_PATHS': a})"), outside),
+        ("PERMISSIONS_DENY_PATHS=a/,\nPRIVATE_NOTES".into(), "PERMISSIONS_DENY_PATHS (continued"),
         (in_method("setattr(self.valves, 'PERMISSIONS_DENY_PATHS', a)"), outside),
         (
             "class Base(BaseModel):\n  PERMISSIONS_DENY_PATHS: str = 'a/'\nclass Valves(Base):\n  pass"
@@ -130,6 +133,7 @@ fn what_only_stands_near_a_valve_leaves_it_sound() {
     let texts = [
         "PERMISSIONS_DENY_PATHS=a/,b/\nexport PATH",
         "PERMISSIONS_DENY_PATHS=a/,b/\nHTTP_PROXY",
+        "class Base:\n  PERMISSIONS_DENY_PATHS: str = ''\nclass Valves(Base):\n  PERMISSIONS_DENY_PATHS: str = 'a/,b/'",
         "PERMISSIONS_DENY_PATHS: str = Field('a/,' 'b/', description='One.' 'Two.')",
         r#"{ "// PERMISSIONS_DENY_PATHS": "c/", "PERMISSIONS_DENY_PATHS": "a/,b/" }"#,
         "class Valves(BaseModel):\n  model_config = ConfigDict(examples=[{'PERMISSIONS_DENY_PATHS': 'c/'}])\n  PERMISSIONS_DENY_PATHS: str = 'a/,b/'",

@@ -127,7 +127,7 @@ fn look_alike(item: &str, kind: Type) -> Option<Mistake> {
 fn bullet(item: &str) -> Option<Mistake> {
     let (mark, rest) = item.split_once(' ')?;
     let is_number = mark.strip_suffix(['.', ')']).is_some_and(|number| number.parse::<u8>().is_ok());
-    ("- \u{2022} + *".lists(mark) || is_number && rest.starts_with(|first: char| !first.is_uppercase()))
+    ("- \u{2022} +".lists(mark) || is_number && rest.starts_with(|first: char| !first.is_uppercase()))
         .then(|| mistake("it starts with the mark of a list, which would have to match too", rest.trim()))?
 }
 

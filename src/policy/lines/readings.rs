@@ -35,7 +35,9 @@ fn with_plain_names(branch: &str) -> String {
         let name = name.to_ascii_lowercase();
         match name.trim_end_matches('3') {
             // A line for `python` alone may be meant to leave `python3`.
-            bare @ ("python" | "pip") if rest.len() > 1 && rest.starts_with(' ') => {
+            bare @ ("python" | "pip")
+                if rest.starts_with(' ') && !matches!(rest.as_bytes(), [_] | [_, b'|', ..]) =>
+            {
                 [bare, "3?", end].concat()
             }
             _ => [if Row::find(&name).is_some() { &name } else { word }, end].concat(),

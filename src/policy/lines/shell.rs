@@ -88,8 +88,8 @@ fn spaced_programs(line: &str) -> Option<Mistake> {
     let names: Vec<&str> = line
         .trim_start_matches(['^', '('])
         .trim_end_matches(')')
-        .split([' ', '/'])
-        .filter(|word| !"or and OR".lists(word) && (!word.is_empty() || !line.holds(" / ")))
+        .split(if line.has(b' ') { ' ' } else { '/' })
+        .filter(|word| !"or and OR /".lists(word))
         .collect();
     // `sudo rm` and `git rm` are single commands.
     let has_subcommands =
