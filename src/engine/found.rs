@@ -175,8 +175,14 @@ impl<'a> Inspector<'a> {
         } else {
             Verdict::NOTHING_FOUND
         };
+        // Git prints a link, a submodule or a repository as one name, also where that is the pathspec.
+        let printed = start.file.path;
+        let is_one_name = top.is_some_and(|own| path::join(root.real, self.around.arena) != own.top)
+            && (disk.kind(printed) == FileKind::Link || disk.git_marker(printed) != FileKind::Missing);
+        let itself = is_one_name
+            .then(|| judge(&Reached { printed, below: &[], kind: FileKind::Link, is_linked: true }));
         let changes = if one.file.access.writes() { Changes::None } else { finder.changes };
-        let verdict = guess.or_stricter(self.walk(
+        let verdict = guess.or_stricter(itself.unwrap_or(Verdict::NOTHING_FOUND)).or_stricter(self.walk(
             one,
             start,
             &Search { source, ..finder.search },

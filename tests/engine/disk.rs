@@ -450,6 +450,20 @@ fn what_is_left_out_of_gits_list_stays_out_when_a_folder_is_named() {
 }
 
 #[test]
+fn a_pathspec_that_git_prints_as_one_name_stands_for_all_under_it() {
+    let project = Project::new("one-name");
+    ["conf/prod.env", "nested/.env"].iter().for_each(|file| project.write(file, "SECRET"));
+    project.run("ln -s conf short; git add short; git init -q nested");
+    let given = json!({ "ALLOW_CODING_SHELL": true, "ALLOW_WRITE": true });
+    let outcome = |command: &str| project.decide(given.clone(), command, true).outcome;
+    for command in ["git ls-files short | xargs tar chf -", "git ls-files -o nested | xargs tar cf -"] {
+        assert!(project.run(command).contains("SECRET"), "{command}");
+        assert_eq!(outcome(command), Outcome::Deny, "{command}");
+    }
+    assert_eq!(outcome("git ls-files short | xargs ls -d"), Outcome::Allow);
+}
+
+#[test]
 fn a_name_that_git_prints_is_followed_from_the_working_directory() {
     let project = Project::new("tracked-link");
     project.write("private/plan.txt", "text");
