@@ -17,7 +17,7 @@ pub use links::Probe;
 pub use memory::MemoryDisk;
 #[cfg(not(target_arch = "wasm32"))]
 pub use system::SystemDisk;
-pub(crate) use walk::{Reached, Walk};
+pub(crate) use walk::{HISTORY, Reached, Walk};
 
 /// The calls that a host with a file system answers. Paths are absolute, and no call follows a link at the
 /// path's end except `list` and `read`.

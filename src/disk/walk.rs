@@ -13,6 +13,7 @@ use rustc_hash::FxHashSet;
 
 /// What one entry costs, apart from its filters and rules.
 const ENTRY_STEPS: usize = 400;
+pub const HISTORY: &str = "git's history may hold any file";
 const UNREADABLE_FOLDER: &str = "a folder in it cannot be read";
 
 /// An entry that the program acts on, or may.
@@ -96,7 +97,7 @@ impl<'a> Walk<'_, 'a> {
             (Source::GitIndex, _) => self
                 .index(&mut position)
                 .unwrap_or_else(|| position.unknown = Some("git's index cannot be read")),
-            (Source::GitHistory, _) => position.unknown = Some("git's history may hold any file"),
+            (Source::GitHistory, _) => position.unknown = Some(HISTORY),
         }
         position.unknown.map_or(Ok(()), Err)
     }

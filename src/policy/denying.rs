@@ -43,16 +43,13 @@ impl Matcher<'_> {
     /// Whether the line's look-ahead exempts the command as it was typed, as `^npm (?!test)` does `npm test`. An
     /// option that the line names is looked for all the same.
     fn is_exempt(&self, line: &Pattern, layers: &[Layer]) -> bool {
-        let matches = |line, resolves_parents, holes| {
-            let style = Style { resolves_parents, is_generous: true, ..Style::new(Detail::Verbatim) };
-            self.find(Lines::One(line), layers, style, holes, None).is_some()
-        };
+        let as_typed = Style { is_generous: true, ..Style::new(Detail::Verbatim) };
         line.has_look_around()
             && line.words().options.is_empty()
-            && Self::typed_lines(Lines::One(line), layers).next().is_none()
-            && !matches(line, false, Holes::Some)
-            && !matches(line, true, Holes::Some)
-            && matches(line.without_exceptions(), false, Holes::Every)
+            && self.in_any_style(Lines::One(line), layers).is_none()
+            && self
+                .find(Lines::One(line.without_exceptions()), layers, as_typed, Holes::Every, None)
+                .is_some()
     }
 
     /// Whether the line could find its option only inside a hash, a number or a branch's name.
@@ -77,7 +74,10 @@ impl Matcher<'_> {
             |layers: &[Layer]| self.as_written(lines, layers).or_else(|| self.rearranged(lines, layers));
         in_any_order(layers).or_else(|| {
             let [layer] = layers else { return None };
-            synonyms::renamed(layer, self.arena).iter().find_map(|layer| in_any_order(&[*layer]))
+            let is_written = |name: &str| {
+                lines.each().iter().any(|line| line.words().others.iter().any(|word| word == name))
+            };
+            synonyms::renamed(layer, &is_written, self.arena).iter().find_map(|layer| in_any_order(&[*layer]))
         })
     }
 

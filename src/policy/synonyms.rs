@@ -4,10 +4,11 @@
 
 use crate::action::{Layer, Mark};
 use crate::programs::{Risk, Role};
+use crate::text::Slices;
 use bumpalo::Bump;
 
-/// The command under each other name of its subcommand.
-pub fn renamed<'a>(layer: &Layer<'a>, arena: &'a Bump) -> Vec<Layer<'a>> {
+/// The command under each other name of its subcommand. `is_written` tells the words that the lines write out.
+pub fn renamed<'a>(layer: &Layer<'a>, is_written: &dyn Fn(&str) -> bool, arena: &'a Bump) -> Vec<Layer<'a>> {
     let is_subcommand = |at: &usize| layer.mark(*at) == Mark::Subcommand;
     let mut places =
         (1..layer.marks.len()).filter(is_subcommand).filter_map(|at| Some((at, layer.words.get(at)?.text)));
@@ -24,15 +25,17 @@ pub fn renamed<'a>(layer: &Layer<'a>, arena: &'a Bump) -> Vec<Layer<'a>> {
         Some(both) => second.filter(|&(_, next)| both == (word, next)).map(|(at, _)| at),
         None => (name == word || may_be_short && name.starts_with(word)).then_some(first),
     };
-    // In a group, `*` stands for the name of a script.
+    // In a group, `*` stands for the name of a script. `^npm run` is no line about `npm test`.
     let script = second.filter(|_| word == "run").map_or(word, |(_, name)| name);
-    let is_script = layer
-        .calls
-        .first()
-        .and_then(|program| program.row.subcommand(script))
-        .is_some_and(|found| found.row.risk == Risk::RunsProject);
-    let groups =
-        groups.replace('*', if is_script && !script.contains([' ', ',', '/']) { script } else { "*" });
+    let is_script = groups.holds("run/")
+        && !script.contains([' ', ',', '/'])
+        && layer
+            .calls
+            .first()
+            .and_then(|program| program.row.subcommand(script))
+            .is_some_and(|found| found.row.risk == Risk::RunsProject)
+        && is_written(script);
+    let groups = groups.replace('*', if is_script { script } else { "*" });
     let mut layers = Vec::new();
     for group in groups.split_ascii_whitespace() {
         let Some(last) = group.split(',').find_map(last_word_of) else { continue };
@@ -40,7 +43,8 @@ pub fn renamed<'a>(layer: &Layer<'a>, arena: &'a Bump) -> Vec<Layer<'a>> {
         if let Some(mark) = marks.get_mut(first).filter(|_| last > first) {
             *mark = Mark::Unseen;
         }
-        for name in group.split(',').filter(|name| *name != word) {
+        for name in group.split(',').filter(|name| *name != word && (is_script || !name.starts_with("run/")))
+        {
             let words = arena.alloc_slice_copy(layer.words);
             if let Some(own) = words.get_mut(last) {
                 own.text = arena.alloc_str(&name.replace('/', " "));

@@ -7,11 +7,12 @@ use crate::agents::files;
 use crate::agents::hook::Hook;
 use crate::agents::ruling::{Evaluator, Ruling};
 use crate::decision::Outcome;
-use crate::disk::FileKind;
+use crate::disk::{FileKind, HISTORY};
 use crate::paths::given;
+use crate::text::Slices;
 use serde_json::Value;
 
-const HINT: &str = "the skill's text asks for it";
+const HINT: &str = "the skill's text asks for it, and only the user can change that";
 
 /// The refusals among a skill's commands and `@` files. An approval would also skip Claude Code's own question.
 pub fn refusals(hook: &Hook, args: &Value, judge: &Evaluator) -> Vec<Ruling> {
@@ -32,7 +33,7 @@ pub fn refusals(hook: &Hook, args: &Value, judge: &Evaluator) -> Vec<Ruling> {
                     args.text("args").unwrap_or_default(),
                     given::parent(&path).unwrap_or("/"),
                 );
-                rulings.push(judge.rule(PermissionRequest::shell(&command)));
+                rulings.push(rule(&command, judge));
             }
             let named = instructions::imports(&text)
                 .map(|name| given::normalised(name.trim_end_matches(['.', ',']), judge.directory));
@@ -42,6 +43,18 @@ pub fn refusals(hook: &Hook, args: &Value, judge: &Evaluator) -> Vec<Ruling> {
     }
     rulings.retain(|ruling| ruling.decision.outcome != Outcome::Allow);
     rulings.into_iter().map(|ruling| ruling.hinted(HINT)).collect()
+}
+
+/// A skill's command cannot be changed, and `git diff HEAD` is in every skill for commits. So git's history is taken
+/// to hold what git tracks now.
+fn rule(command: &str, judge: &Evaluator) -> Ruling {
+    let ruling = judge.rule(PermissionRequest::shell(command));
+    let if_changed = || Evaluator { can_rewrite: true, ..*judge }.rule(PermissionRequest::shell(command));
+    if ruling.decision.reason.holds(HISTORY) && if_changed().decision.outcome == Outcome::Allow {
+        judge.rule(PermissionRequest::shell("git diff"))
+    } else {
+        ruling
+    }
 }
 
 /// The text in each pair of backticks after a `!`, and in each fenced block that starts with one.
