@@ -18,6 +18,8 @@ enum List {
 
 #[derive(Clone, Copy)]
 struct Operand<'a> {
+    given: Argument<'a>,
+    /// Without a leading `./`, and of a refspec only the branch.
     word: Argument<'a>,
     list: Option<List>,
     /// It follows git's `--` or has a file's ending, so it is no branch.
@@ -109,17 +111,20 @@ impl<'a> Parts<'a> {
                 }
                 _ if word.text == "--" => {}
                 _ if last.is_some_and(|call| at < call.offset) => parts.names.push(plain),
-                None => parts.operands.push(Operand { word: plain, list: None, is_path: false }),
+                None => {
+                    parts.operands.push(Operand { given: *word, word: plain, list: None, is_path: false })
+                }
                 Some((call, one)) => {
                     let is_refspec = has_remote && one.role != Role::Remote;
-                    let word = if is_refspec { plain.with_text(branch_of(plain.text)) } else { plain };
+                    let bare = if is_refspec { plain.with_text(branch_of(plain.text)) } else { plain };
                     let is_in_git = layer.calls.iter().any(|call| call.row.in_repository);
                     let is_path = is_in_git
                         && !is_refspec
                         && (call.separator.is_some_and(|separator| one.start > separator)
                             || path::has_extension(word.text.base_name()));
                     parts.operands.push(Operand {
-                        word,
+                        given: *word,
+                        word: bare,
                         list: list_of(layer, call, one.role, destroys),
                         is_path,
                     });
@@ -136,12 +141,12 @@ impl<'a> Parts<'a> {
     }
 
     pub fn operands(&self) -> Vec<Argument<'a>> {
-        self.operands.iter().map(|operand| operand.word).collect()
+        self.operands.iter().map(|operand| operand.given).collect()
     }
 
     /// Whether the line writes out the program that this one runs.
     pub fn is_inner_written(&self, program: Argument<'a>, line: &Pattern) -> bool {
-        is_written(&Operand { word: program, list: None, is_path: false }, line, &self.names)
+        is_written(&Operand { given: program, word: program, list: None, is_path: false }, line, &self.names)
     }
 
     /// For each operand that the line writes out, the operands without those of its list that stand before it,

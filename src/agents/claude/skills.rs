@@ -21,7 +21,7 @@ pub fn refusals(hook: &Hook, args: &Value, judge: &Evaluator) -> Vec<Ruling> {
     let projects = files::project_folders(judge.disk, judge.directory).into_iter();
     let homes = projects.map(|folder| given::join(folder, ".claude")).chain([hook.agent_home.into()]);
     let mut rulings = Vec::new();
-    for home in homes {
+    for home in homes.filter(|_| !name.holds("..")) {
         for path in [
             format!("{home}/skills/{name}/SKILL.md"),
             format!("{home}/commands/{}.md", name.replace(':', "/")),
