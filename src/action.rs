@@ -276,7 +276,7 @@ pub struct Approval<'a> {
     pub cause: Option<Cause<'a>>,
     /// What a pattern must write out: a word of the layer, and a slice of that word.
     pub written_out: Option<(usize, &'a str)>,
-    /// Approving this is as good: the `export` that set a variable.
+    /// Approving this is as good: the `export` that set a variable, or the program with such variables in front.
     pub alternative: Option<Run<'a>>,
     /// Though it is more than read-only, a confined user may run it.
     pub is_contained: bool,

@@ -173,9 +173,11 @@ impl Matcher<'_> {
         }
         let parts = &Parts::of(layer);
         let respelled = options::respelled(parts, spellings, &parts.operands(), self.arena);
-        respelled
-            .iter()
-            .any(|layer| self.allowing_view(set, &[*layer], Style::new(Detail::Usual), None).is_none())
+        let (style, widened) = (Style::new(Detail::Usual), Lines::One(line.without_exceptions()));
+        respelled.iter().map(std::slice::from_ref).any(|layers| {
+            self.find(widened, layers, style, Holes::Every, None).is_some()
+                && self.allowing_view(set, layers, style, None).is_none()
+        })
     }
 
     fn allowing_view<'p>(

@@ -4,7 +4,7 @@
 
 use super::parts::Parts;
 use crate::action::Layer;
-use crate::programs::{Call, Role, Use};
+use crate::programs::{Call, Role, Syntax, Use};
 use crate::text::Slices;
 use crate::value::{Argument, hole};
 use bumpalo::Bump;
@@ -30,7 +30,7 @@ type Found<'a> = (Option<Argument<'a>>, Range<usize>);
 
 fn find<'a>(layer: &Layer<'a>, name: &str) -> Option<Found<'a>> {
     let given = options_of(layer).find(|given| match given.one.option {
-        Some(option) => option.names().any(|own| own == name),
+        Some(option) => given.one.written == name || option.names().any(|own| own == name),
         None => given.one.written.trim_start_matches('-') == name.trim_start_matches('-'),
     });
     let found = given.map(|given| {
@@ -38,7 +38,36 @@ fn find<'a>(layer: &Layer<'a>, name: &str) -> Option<Found<'a>> {
         let value = given.one.value.with_text(given.one.value.text.trim_start_matches('='));
         (Some(value).filter(|value| !value.text.is_empty()), given.start..given.end)
     });
-    found.or_else(|| is_implied(layer.calls.last()?, name).then_some((None, 0..0)))
+    found
+        .or_else(|| find_unlisted(layer, name))
+        .or_else(|| is_implied(layer.calls.last()?, name).then_some((None, 0..0)))
+}
+
+/// The places of the words that look like options, in the calls whose rows lack one.
+pub fn unlisted<'a>(layer: &Layer<'a>) -> impl Iterator<Item = usize> + use<'a> {
+    layer.calls.iter().filter(|call| call.unknown_option.is_some()).flat_map(|call| {
+        let end = call.separator.or(call.rest().map(|rest| rest.start)).unwrap_or(call.arguments.len());
+        let mut is_taken = vec![false; end];
+        for one in call.uses.iter().filter(|one| one.option.is_some()) {
+            is_taken.iter_mut().take(one.end).skip(one.start + 1).for_each(|is_taken| *is_taken = true);
+        }
+        let words = call.arguments.iter().zip(is_taken).enumerate();
+        words.filter(|(_, (word, is_taken))| word.is_option() && !is_taken).map(|(at, _)| call.offset + at)
+    })
+}
+
+/// An option that the row lacks, by its own name or one that the program's row gives it. The next word may be its value.
+fn find_unlisted<'a>(layer: &Layer<'a>, name: &str) -> Option<Found<'a>> {
+    let global = layer.calls.first()?.row.option(name);
+    let is_letter =
+        name.len() == 2 && layer.row().syntax != Syntax::Words && layer.row().option(name).is_none();
+    let is_it = |text: &str| {
+        text == name
+            || global.is_some_and(|option| option.names().any(|own| own == text))
+            || is_letter && text.len() < 6 && text.byte(1) != b'-' && text.holds(name.after(1))
+    };
+    let at = unlisted(layer).find(|&at| layer.words.get(at).is_some_and(|word| is_it(word.text)))?;
+    Some((layer.words.get(at + 1).copied().filter(|next| !next.is_option()), at..at + 1))
 }
 
 /// Whether a word that is not listed as this option may do what it does.
@@ -111,15 +140,12 @@ pub fn arranged<'a>(parts: &[&[Argument<'a>]], arena: &'a Bump) -> Layer<'a> {
 }
 
 /// Whether these words give an option of the program itself, which may also stand before its subcommands.
-fn is_global(layer: &Layer, place: &Range<usize>) -> bool {
-    let given = options_of(layer).find(|given| given.start == place.start).and_then(|given| given.one.option);
-    given.is_some_and(|given| {
-        layer
-            .calls
-            .first()
-            .and_then(|program| program.row.option(given.name))
-            .is_some_and(|own| std::ptr::eq(own, given))
-    })
+fn is_global(layer: &Layer, word: &str, place: &Range<usize>) -> bool {
+    let of_program = |name| layer.calls.first().and_then(|program| program.row.option(name));
+    match options_of(layer).find(|given| given.start == place.start).and_then(|given| given.one.option) {
+        Some(given) => of_program(given.name).is_some_and(|own| std::ptr::eq(own, given)),
+        None => !place.is_empty() && of_program(word.trim_end_matches('=')).is_some(),
+    }
 }
 
 /// The options of a command by their letters: each alone, and all as one word in both orders.
@@ -149,13 +175,20 @@ pub fn respelled<'a>(
         let attached = value.filter(|_| word.ends_with('=')).map_or("", |value| value.text);
         let text = arena.alloc_str(&[word, attached].concat());
         let words = [Argument::new(text, text)].into_iter().chain(value.filter(|_| attached.is_empty()));
-        choices.push((Vec::from_iter(words), givens.iter().all(|(_, place)| is_global(layer, place))));
+        choices.push((Vec::from_iter(words), givens.iter().all(|(_, place)| is_global(layer, word, place))));
     }
+    let flags: Vec<_> = choices
+        .iter()
+        .filter(|_| unlisted(layer).next().is_some())
+        .filter_map(|(words, _)| words.first().copied())
+        .collect();
     // A line with alternatives names each of them, and expects only one.
     if choices.len() > 1 {
         let all = choices.iter().flat_map(|(words, _)| words).copied().collect();
         choices.push((all, choices.iter().all(|(_, is_global)| *is_global)));
     }
+    // What follows an option that the row lacks may as well be no value.
+    choices.extend((!flags.is_empty()).then_some((flags, false)));
     let (program, subcommands) = names.split_at(names.len().min(1));
     let mut layers = Vec::new();
     for (options, is_global) in &choices {

@@ -1,11 +1,13 @@
 //! A command's names, operands and options, so that a deny or ask line finds an operand behind other words.
 
+use super::options;
 use crate::action::{Layer, Mark};
 use crate::paths::path;
 use crate::pattern::Pattern;
 use crate::programs::{Call, Risk, Role, Tier, Use};
 use crate::text::Slices;
 use crate::value::{Argument, hole};
+use rustc_hash::FxHashSet;
 
 /// Operands of one kind form a list, whose order does not matter.
 #[derive(Clone, Copy, PartialEq)]
@@ -99,6 +101,7 @@ impl<'a> Parts<'a> {
         let last = layer.calls.last();
         let has = |role| last.is_some_and(|call| call.has(role));
         let (destroys, has_remote) = (has(Role::Destroys), has(Role::Remote));
+        let unlisted: FxHashSet<usize> = options::unlisted(layer).collect();
         for (at, (word, one)) in layer.words.iter().zip(uses).enumerate() {
             let plain = Argument { text: word.text.without_dot_slash(), ..*word };
             match one {
@@ -109,7 +112,8 @@ impl<'a> Parts<'a> {
                         option.needs_value() && matches!(option.roles, [Role::Coding | Role::Destroys])
                     });
                 }
-                _ if word.text == "--" => {}
+                _ if unlisted.contains(&at) => parts.options.push(*word),
+                _ if word.text == "--" || layer.mark(at) == Mark::Unseen => {}
                 _ if last.is_some_and(|call| at < call.offset) => parts.names.push(plain),
                 None => {
                     parts.operands.push(Operand { given: *word, word: plain, list: None, is_path: false })

@@ -102,7 +102,7 @@ pub fn in_text(valve: Valve, item: &str) -> Option<Mistake> {
 pub fn in_pattern(valve: Valve, pattern: &Pattern) -> Option<Mistake> {
     let is_checked = valve.restricts() && !pattern.source.starts_with('#');
     patterns::open_by_accident(pattern).or_else(|| match valve.info().scope {
-        Scope::Commands if !valve.restricts() => shell::empty_subcommand(&pattern.source),
+        _ if !valve.restricts() => patterns::empty_choice(&pattern.source),
         _ if !is_checked => None,
         Scope::Commands => patterns::anchor_inside(pattern).or_else(|| shell::never_matching(pattern)),
         _ => patterns::anchor_inside(pattern),

@@ -146,7 +146,12 @@ pub fn spaced_choice(line: &str) -> Option<Mistake> {
         before.ends_with(char::is_alphanumeric)
             && after.starts_with(|next: char| next == '^' || next.is_alphabetic())
     };
-    let joined = replacing(line, " | ", "|", &is_between_words)?;
+    // In `git (push| reset)`, the space before the group has been matched already.
+    let is_in_group = line.rsplit_once('(').is_some_and(|(before, _)| before.ends_with(' '));
+    let joined = replacing(line, " | ", "|", &is_between_words).or_else(|| {
+        replacing(line, "| ", "|", &is_between_words)
+            .filter(|_| is_in_group && line.matches('(').count() == 1)
+    })?;
     mistake("the spaces around `|` would have to match too", joined)
 }
 
@@ -190,6 +195,17 @@ pub fn open_by_accident(pattern: &Pattern) -> Option<Mistake> {
         "all that it names is optional, so it matches everything; write .* if you mean that",
         repair.unwrap_or_else(|| format!("# {line}")),
     )
+}
+
+/// `^git (status|log|)` approves every subcommand, and `^github/(get_|)` every tool.
+pub fn empty_choice(line: &str) -> Option<Mistake> {
+    let (before, after) = line.rsplit_once("|)").filter(|(_, after)| matches!(*after, "" | ".*" | "\\b"))?;
+    let (program, choice) = before.rsplit_once('(')?;
+    let is_open = program.ends_with([' ', '/', '_'])
+        && choice.trim_start_matches("?:").starts_with(char::is_alphabetic);
+    is_open.then(|| {
+        mistake("its last choice is empty, so it matches any word there", format!("{before}){after}"))
+    })?
 }
 
 pub fn anchor_inside(pattern: &Pattern) -> Option<Mistake> {

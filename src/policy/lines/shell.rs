@@ -143,21 +143,17 @@ fn wide_gap(line: &str) -> Option<Mistake> {
 }
 
 fn placeholder(line: &str) -> Option<Mistake> {
+    if line.holds(" ... -") {
+        return mistake(
+            "`...` matches three characters; write .* for any text",
+            line.replace(" ... ", " (.* )?"),
+        );
+    }
     let (before, last) = line.rsplit_once(' ')?;
     let name = last.strip_prefix(['{', '['])?.strip_suffix(['}', ']'])?;
     "path paths file files dir folder url name args branch command"
         .lists(&name.to_ascii_lowercase())
         .then(|| mistake("it ends in a placeholder, which is not needed", before))?
-}
-
-/// `^git (status|log|)` approves every subcommand.
-pub fn empty_subcommand(line: &str) -> Option<Mistake> {
-    let (before, after) = line.rsplit_once("|)").filter(|(_, after)| matches!(*after, "" | ".*" | "\\b"))?;
-    let (program, choice) = before.rsplit_once('(')?;
-    let is_open = program.ends_with(' ') && choice.trim_start_matches("?:").starts_with(char::is_alphabetic);
-    is_open.then(|| {
-        mistake("its last choice is empty, so it matches any word there", format!("{before}){after}"))
-    })?
 }
 
 /// A pattern sees one program with its arguments, from the start of its name.

@@ -42,6 +42,22 @@ pub(super) fn is_unsure_glob(text: &str) -> bool {
     text.len() > LONGEST_GLOB || hole::within(text)
 }
 
+/// Ripgrep drops an empty alternative and has no ranges in braces, and its brackets may match a slash.
+fn is_read_otherwise(glob: &str, is_included: bool) -> bool {
+    let braced = glob.split_once('{').map_or("", |(_, rest)| rest);
+    let is_wide = |(before, rest): (&str, &str)| {
+        let class = rest.split(']').next().unwrap_or_default();
+        let is_inside_name = !before.is_empty() && !before.ends_with('/');
+        class.starts_with(['!', '^']) && is_inside_name
+            || class.contains(['/', ','])
+            || class.matches('-').count() > 1
+    };
+    let classes = glob.split('[').zip(glob.split('[').skip(1)).filter(|(before, _)| !before.ends_with('\\'));
+    ["{,", ",}", ",,", "{}", "//", "\\/"].iter().any(|mark| glob.holds(mark))
+        || braced.split('[').next().is_some_and(|rest| rest.holds(".."))
+        || is_included && { classes }.any(is_wide)
+}
+
 /// Ripgrep's `--glob`s, each with whether it ignores letter case, and its `--type`s.
 pub fn ripgrep_filter<'a>(
     globs: &[(&'a str, bool)],
@@ -59,6 +75,7 @@ pub fn ripgrep_filter<'a>(
         let (glob, is_included) = text.strip_prefix('!').map_or((text, true), |rest| (rest, false));
         let (glob, needs_folder) = glob.strip_suffix('/').map_or((glob, false), |rest| (rest, true));
         let is_anchored = glob.has(b'/');
+        let is_odd = is_read_otherwise(text, is_included);
         let mut tests = around.list();
         for one in braces::alternatives(glob.trim_start_matches('/'), arena, around.budget)
             .unwrap_or(vec![hole::text::ANY])
@@ -71,7 +88,7 @@ pub fn ripgrep_filter<'a>(
             };
             tests.push(unsure(
                 test,
-                is_unsure_glob(one) || one.contains(['{', '}']) || one.holds("[:"),
+                is_odd || is_unsure_glob(one) || one.contains(['{', '}']) || one.holds("[:"),
                 around,
             ));
         }

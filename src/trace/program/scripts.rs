@@ -98,9 +98,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let directories = if self.call.has(Role::Package) { self.shell.site().directories } else { &[] };
         for directory in directories {
             // `npx` moves only within one of a monorepo's packages.
-            let moves_to = |top: &&str| {
-                self.call.row.options().any(is_at_top)
-                    || self.call.row.risk == Risk::Downloads && *top != self.around.workspace
+            let moves_to = |top: &&str| match self.call.row.risk {
+                Risk::Downloads => *top != self.around.workspace,
+                _ => self.call.row.options().any(is_at_top),
             };
             self.package_above(directory).filter(moves_to).inspect(|top| self.shell.may_enter(top));
         }
@@ -108,6 +108,18 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             return;
         }
         self.shell.may_enter(self.around.workspace);
+        // A package may be picked by its folder.
+        for name in self
+            .call
+            .with_role(Role::AtTop)
+            .map(|one| one.value.text)
+            .filter(|name| !name.is_empty() && !name.holds(".."))
+        {
+            let folder = path::absolute(self.around.workspace, name, self.around.arena);
+            if self.around.disk.map_or(self.call.has(Role::Package), |disk| disk.is_folder(folder)) {
+                self.shell.may_enter(folder);
+            }
+        }
         for name in PACKAGE_FOLDERS.split(' ') {
             let folder = path::absolute(self.around.workspace, name, self.around.arena);
             if self.around.disk.is_some_and(|disk| disk.is_folder(folder)) {

@@ -211,8 +211,12 @@ impl<'a, 'r> Interpreter<'a, 'r, '_> {
         let is_free = layer.is_transparent && index + 1 < layers.len() || super::builtins::is_free(layer);
         let approval =
             if is_free { Approval::of(Tier::Free) } else { program::approval(layer, &self.site()) };
-        let approval = self.around.arena.alloc(approval);
-        self.sink.emit(Effect::Run(Run { layers, layer: index, approval }), typed)?;
+        let mut run = Run { layers, layer: index, approval: self.around.arena.alloc(approval) };
+        if self.exports.count() > 0 && !is_free {
+            run.approval =
+                self.around.arena.alloc(Approval { alternative: self.behind_exports(run), ..approval });
+        }
+        self.sink.emit(Effect::Run(run), typed)?;
         if !self.files.links.is_empty() && layer.name().has(b'/') {
             self.file(FileUse::new(layer.name(), Access::Mention), typed)?;
         }

@@ -8,12 +8,17 @@ use crate::trace::Traced;
 use crate::trace::program::{Shell, variable_approval, variable_effects};
 use crate::value::{Argument, hole};
 
+/// No pattern writes out more variables.
+const MOST_WRITTEN_OUT: usize = 8;
+
 #[derive(Clone, Copy)]
 struct Export<'a> {
     name: &'a str,
     typed: &'a str,
     /// The `export` that set it. A pattern may write the variable out there too.
     statement: Option<Run<'a>>,
+    /// It had no value before, so it has this one only where it is exported.
+    is_new: bool,
     /// A program has run with it.
     is_used: bool,
 }
@@ -73,9 +78,10 @@ impl<'a> Interpreter<'a, '_, '_> {
         }
         // A variable that programs act on may well be exported already.
         let may_be_exported = is_exported || !matches!(influence, Influence::Harmless | Influence::Unknown);
+        let new = Export { name, typed, statement, is_new: self.state.get(name).is_none(), is_used: false };
         match self.exports.0.iter_mut().find(|export| export.name == name) {
-            Some(export) => *export = Export { name, typed, statement, is_used: false },
-            None if may_be_exported => self.exports.0.push(Export { name, typed, statement, is_used: false }),
+            Some(export) => *export = new,
+            None if may_be_exported => self.exports.0.push(new),
             None => {}
         }
         Ok(())
@@ -99,6 +105,30 @@ impl<'a> Interpreter<'a, '_, '_> {
             self.give_export(export, layers.get(program..).unwrap_or_default(), programs)?;
         }
         Ok(())
+    }
+
+    /// The same run with the exported variables in front, as a pattern may write them out.
+    pub(super) fn behind_exports(&self, run: Run<'a>) -> Option<Run<'a>> {
+        let is_plain = |statement: Run| {
+            statement
+                .own_layer()
+                .is_some_and(|own| own.name() == "export" && !own.words.iter().any(Argument::is_option))
+        };
+        let mut layers = self.around.list();
+        for export in self
+            .exports
+            .0
+            .iter()
+            .rev()
+            .take(MOST_WRITTEN_OUT)
+            .rev()
+            .filter(|export| export.is_new && export.statement.is_some_and(is_plain))
+        {
+            layers.push(self.variable_layer(export.name, self.lookup(export.name), export.typed));
+        }
+        let layer = Some(layers.len()).filter(|&count| count > 0)? + run.layer;
+        layers.extend(run.layers);
+        Some(Run { layers: layers.into_bump_slice(), layer, ..run })
     }
 
     fn give_export(&mut self, export: Export<'a>, command: &[Layer<'a>], programs: &[Layer<'a>]) -> Traced {

@@ -18,6 +18,7 @@ export const HELPERS = {
   ...each("diff3 sdiff", names("diff")),
   ...each("yq tomlq", names("jq")),
   fdfind: names("ls"),
+  gem: names("ruby"),
   ...each("rg file", names("gzip bzip2 xz zstd lz4 brotli uncompress")),
   tar: names("sh gzip bzip2 xz zstd lzma lzip lzop"),
   ag: names("sh git"),
@@ -50,7 +51,7 @@ export const ENDINGS = /(\.(gz|bz2|xz|lzma|zst))?(\.~\d+)?~?$/;
 
 /** For each program, the files that it keeps for itself. That is no excuse for one that the command names. */
 export const OWN_WRITES = {
-  git: /\/\.git(config$|$|\/(?!hooks\/)|\/hooks\/.*\.sample$)/,
+  git: /\/\.git(config$|$|\/(?!hooks\/)|\/hooks\/.*\.sample$)|^\/tmp\/git-blob-/,
   mktemp: /^\/tmp\/tmp\.\w+$/,
   sort: /^\/tmp\/sort\w{6}$/,
   sponge: /^\/tmp\/sponge\.\w+$/,
