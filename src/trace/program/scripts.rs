@@ -116,7 +116,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
             .filter(|name| !name.is_empty() && !name.holds(".."))
         {
             let folder = path::absolute(self.around.workspace, name, self.around.arena);
-            if self.around.disk.map_or(self.call.has(Role::Package), |disk| disk.is_folder(folder)) {
+            if self.around.disk.is_none_or(|disk| disk.is_folder(folder)) {
                 self.shell.may_enter(folder);
             }
         }
