@@ -33,7 +33,9 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     "containers/auth.json", "pypoetry/auth.toml", "huggingface/token", "doctl/config.yaml", ".fly/config.yml",
     "rclone.conf", "credentials.tfrc.json", "application_default_credentials.json", ".terraformrc", ".vault-token",
     ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".s3cfg", ".boto", ".databrickscfg", ".config/hub",
-    ".git-credentials", ".*_history",
+    ".git-credentials", ".*_history", "hcloud/cli.toml", ".aliyun/config.json", ".hex/hex.config",
+    "Roaming/gcloud/", "Roaming/GitHub CLI/", "Roaming/NuGet/", "pgpass.conf", "Local/github-copilot/",
+    ".config/argocd/", ".talos/config", ".modal.toml", "ngrok/ngrok.yml", ".pg_service.conf",
     // What agents keep
     ".copilot/", ".claude.json", ".credentials.json", ".claude/projects/", ".codex/auth.json", ".codex/sessions/",
     "oauth_creds.json", "opencode/auth.json", "session-state/*/events.jsonl", "session-state/*/session.db",

@@ -19,16 +19,16 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     ".claude/", ".claude.json", ".copilot/", ".codex/", ".gemini/", ".cursor/", ".windsurf/", ".continue/", ".agents/",
     ".opencode/", "opencode.json*", ".aider.conf.yml", ".mcp.json", ".cursorrules", ".windsurfrules", ".clinerules/",
     ".roo/", ".amazonq/", ".junie/", ".kiro/", "AGENTS.md", "AGENTS.override.md", "CLAUDE.md", "CLAUDE.local.md",
-    "GEMINI.md",
+    "GEMINI.md", ".github/chatmodes/", ".roomodes", ".codeium/", "/etc/claude-code/",
     // Editors
     ".vscode/tasks.json", ".vscode/settings.json", ".vscode/launch.json", ".vscode/mcp.json", "*.code-workspace",
     ".idea/", ".zed/", ".devcontainer/", ".devcontainer.json", ".vimrc", ".exrc", ".nvim.lua", ".config/nvim/",
-    ".dir-locals.el", ".config/Code/User/",
+    ".dir-locals.el", ".config/Code/User/", ".config/zed/", ".emacs.d/", ".vscode-server/",
     // Continuous integration
     ".github/workflows/", ".github/actions/", ".gitlab-ci.y*ml", ".gitlab/ci/", ".circleci/", ".buildkite/",
     ".gitea/workflows/", ".forgejo/workflows/", ".woodpecker/", ".woodpecker.y*ml", ".travis.yml", ".drone.yml",
     "Jenkinsfile", "Jenkinsfile.*", "azure-pipelines*.y*ml", "bitbucket-pipelines.yml", "cloudbuild.y*ml",
-    "appveyor.yml", "buildspec.y*ml", ".cirrus.yml", ".semaphore/", ".tekton/",
+    "appveyor.yml", "buildspec.y*ml", ".cirrus.yml", ".semaphore/", ".tekton/", ".teamcity/",
     // What a shell or a login starts
     ".bashrc", ".bash_profile", ".bash_login", ".bash_logout", ".bash_aliases", ".profile", ".zshrc", ".zshenv",
     ".zprofile", ".zlogin", ".zlogout", ".kshrc", ".cshrc", ".tcshrc", ".envrc", ".bashrc.d/", ".zshrc.d/",
@@ -36,7 +36,7 @@ static FILES: LazyLock<NameList> = LazyLock::new(|| NameList::new(&[
     ".oh-my-zsh/", ".xprofile", ".xinitrc", ".tmux.conf", ".curlrc", ".config/fish/", ".config/autostart/",
     ".config/systemd/", ".local/bin/", "Library/LaunchAgents/", "/etc/profile", "/etc/profile.d/", "/etc/bash.bashrc",
     "/etc/zsh/", "/etc/environment", "/etc/ld.so.preload", "/etc/cron*/", "/etc/sudoers*/", "/etc/systemd/",
-    "/var/spool/cron/",
+    "/var/spool/cron/", "/etc/zshrc", "/etc/bashrc", ".config/nushell/", ".config/powershell/",
 ]));
 
 /// Folders that a build makes again, with whatever it copies there.

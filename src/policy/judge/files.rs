@@ -84,8 +84,21 @@ impl<'a> Judge<'a> {
             Some(PlaceKind::Notes) => None,
             Some(PlaceKind::Readable | PlaceKind::Skill) if !target.access.writes() => None,
             Some(PlaceKind::Open) => self.guarded_write(target, None),
-            place => self.guarded_secret(target, place).or_else(|| self.guarded_write(target, place)),
+            place => self.guarded(target, place).or_else(|| self.guarded_in_any_folder(target)),
         })
+    }
+
+    fn guarded(&self, target: &Target, place: Option<PlaceKind>) -> Option<Verdict<'a>> {
+        self.guarded_secret(target, place).or_else(|| self.guarded_write(target, place))
+    }
+
+    /// `cd - && cat .env` plainly names a credential, though its folder is not known.
+    fn guarded_in_any_folder(&self, target: &Target) -> Option<Verdict<'a>> {
+        self.any_shell(target.origin)?;
+        let names = target.path.get(target.path.iter().rposition(|name| name.contains(hole::ANY))? + 1..)?;
+        let path = &[target.layout.workspace, &["any folder"], names].concat();
+        let is_plain = !names.is_empty() && !names.iter().any(|name| hole::within(name));
+        is_plain.then(|| self.guarded(&Target { path, ..*target }, None))?
     }
 
     pub fn listed(&self, target: &Target) -> Option<Verdict<'a>> {
@@ -155,13 +168,19 @@ impl<'a> Judge<'a> {
         let is_around = |(special, kind): &(&[&str], PlaceKind)| {
             *kind == PlaceKind::Protected && path::below(path, special).is_some()
         };
+        let is_in_other_case = |(special, kind): &(&[&str], PlaceKind)| {
+            *kind == PlaceKind::Protected
+                && special.len() == path.len()
+                && special.iter().zip(path).all(|(own, name)| own.eq_ignore_ascii_case(name))
+        };
+        let is_special = place.is_some() && layout.special.iter().any(is_around)
+            || layout.special.iter().any(is_in_other_case);
         let is_parent = target.takes_contents
             && (protected::is_parent(path, layout)
                 || access == Access::Remove && target.holds(PlaceKind::Protected));
         let own_name = || path.split_last().map(|(name, _)| std::slice::from_ref(name));
-        let names = protected::find(target.name(), layout, access == Access::Remove).or_else(|| {
-            own_name().filter(|_| is_parent || place.is_some() && layout.special.iter().any(is_around))
-        })?;
+        let names = protected::find(target.name(), layout, access == Access::Remove)
+            .or_else(|| own_name().filter(|_| is_parent || is_special))?;
         let lifts = |rule: &PathRule| {
             !rule.is_exception
                 && !is_parent

@@ -32,6 +32,8 @@ fn with_plain_names(branch: &str) -> String {
     let plain = |piece: &str| {
         let (word, end) = piece.split_at(piece.trim_end_matches(['^', '(', ')', '|', '$']).len());
         let name = SYSTEM_FOLDERS.iter().find_map(|folder| word.strip_prefix(folder)).unwrap_or(word);
+        // A word in capitals may be a variable's name.
+        let is_in_mixed_case = !word.contains(['/', '=']) && word.contains(char::is_lowercase);
         let name = name.to_ascii_lowercase();
         match name.trim_end_matches('3') {
             // A line for `python` alone may be meant to leave `python3`.
@@ -40,7 +42,7 @@ fn with_plain_names(branch: &str) -> String {
             {
                 [bare, "3?", end].concat()
             }
-            _ => [if Row::find(&name).is_some() { &name } else { word }, end].concat(),
+            _ => [if Row::find(&name).is_some() || is_in_mixed_case { &name } else { word }, end].concat(),
         }
     };
     head.split_inclusive(['^', '(', ')', '|']).map(plain).chain([rest.into()]).collect()

@@ -3,7 +3,7 @@
 use super::Site;
 use super::expansions::with_expanded_paths;
 use crate::action::{Layer, Mark};
-use crate::programs::{Call, Language, Role, Row, Use, Wraps, system_name};
+use crate::programs::{Call, Language, Risk, Role, Row, Use, Wraps, system_name};
 use crate::text::Slices;
 use crate::trace::Surroundings;
 use crate::value::Argument;
@@ -102,6 +102,19 @@ fn marks<'a>(calls: &[Call<'a>], site: &Site<'a>) -> &'a [Mark] {
             }
             set(end..end + 1, Mark::Subcommand);
         }
+        // A task or a package's tool is a subcommand in all but name.
+        let is_runner =
+            call.row.risk == Risk::RunsProject && matches!(call.row.operands, [Role::Task | Role::Acts, ..]);
+        if let Some(task) = call.operands().next().filter(|first| is_runner || first.role == Role::Package) {
+            let mut before = call.uses.iter().filter(|one| one.start < task.start);
+            if call.is_understood()
+                && call.separator.is_none_or(|at| at > task.start)
+                && before.all(|one| is_harmless(one, site))
+                && task.start > 0
+            {
+                set(call.offset..call.offset + task.start, Mark::Harmless);
+            }
+        }
         for one in
             call.with_role(Role::Url).chain(call.with_role(Role::Remote)).filter(|one| one.start < one.end)
         {
@@ -113,12 +126,14 @@ fn marks<'a>(calls: &[Call<'a>], site: &Site<'a>) -> &'a [Mark] {
 
 /// Whether an option before a subcommand leaves that subcommand doing what its name says.
 fn is_harmless(one: &Use, site: &Site) -> bool {
-    use Role::{AtTop, Coding, Directory, LastDirectory, Mention, Name, Project, Read, Recursive, Text};
+    use Role::{
+        AtTop, Coding, Directory, LastDirectory, Mention, Name, Project, Read, Recursive, Text, Workplace,
+    };
     !one.is_operand()
         && !one.value.may_be_many()
         && match one.role {
             Text | Coding | Recursive | AtTop => true,
-            Directory | LastDirectory | Name | Read | Mention | Project => {
+            Directory | LastDirectory | Name | Read | Mention | Project | Workplace => {
                 site.is_in_workspace(one.value.text)
             }
             _ => false,

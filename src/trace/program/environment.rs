@@ -174,7 +174,10 @@ pub fn variable_effects<'a: 'r, 'r>(
             let file = FileUse { is_folder, ..FileUse::new(value, access) };
             shell.file(file, typed)?;
             let site = shell.site();
-            let mut words = pasted_words(value, &site).filter(|word| *word != value);
+            let runs_task =
+                programs.iter().flat_map(|program| program.calls).any(|call| call.has(Role::Task));
+            let others = if runs_task { site.in_packages_above(value) } else { Vec::new() };
+            let mut words = pasted_words(value, &site).filter(|word| *word != value).chain(others);
             words.try_for_each(|path| shell.file(FileUse { path, ..file }, typed))
         }
         Influence::Proxy => match web::location(value, false, false) {
@@ -208,7 +211,14 @@ pub fn variable_effects<'a: 'r, 'r>(
                 let before = std::mem::replace(&mut option, word);
                 let (option, path) = word.cut(b'=').unwrap_or((before, word));
                 match tasks::access_of_option(option).or(of_tasks).filter(|_| site.takes_for_path(path)) {
-                    Some(access) => shell.file(FileUse::new(path, access), typed),
+                    Some(access) => {
+                        let others =
+                            if of_tasks.is_some() { site.in_packages_above(path) } else { Vec::new() };
+                        [path]
+                            .into_iter()
+                            .chain(others)
+                            .try_for_each(|path| shell.file(FileUse::new(path, access), typed))
+                    }
                     None if may_be_shown && !hole::has(path, hole::is_unbounded) => {
                         shell.file(FileUse::new(path, Access::Mention), typed)
                     }

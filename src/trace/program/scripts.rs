@@ -24,7 +24,26 @@ fn looks_guarded(path: &str) -> bool {
     path.starts_with(['/', '.']) || path.holds("../") || protected::is_name(path.base_name())
 }
 
-impl Site<'_> {
+impl<'a> Site<'a> {
+    /// A runner of scripts moves to the nearest folder that has a manifest.
+    fn package_above(&self, directory: &'a str) -> Option<&'a str> {
+        let Surroundings { arena, budget, disk, workspace, .. } = *self.around;
+        let disk = disk.filter(|_| directory != workspace)?;
+        let has_manifest = |folder: &&'a str| {
+            MANIFESTS
+                .split(' ')
+                .any(|name| disk.kind(path::absolute(folder, name, arena)) != FileKind::Missing)
+        };
+        let folders = std::iter::successors(Some(directory), |path| Some(path.rsplit_once('/')?.0));
+        folders.take_while(|_| budget.spend(8000)).find(has_manifest).filter(|top| *top != directory)
+    }
+
+    /// A path from each folder that such a runner may move to.
+    pub(super) fn in_packages_above(&self, path: &'a str) -> Vec<&'a str> {
+        let tops = self.directories.iter().filter_map(|directory| self.package_above(directory));
+        tops.map(|top| path::absolute(top, path, self.around.arena)).collect()
+    }
+
     /// Whether a word that only may be a written path counts as one. Any other is seldom a file, or harmless.
     pub(super) fn takes_for_path(&self, text: &str) -> bool {
         looks_guarded(text)
@@ -73,11 +92,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let writer = tasks::access_of_option(self.option_and_value(one).0).is_none().then(|| self.own_run());
         let file = FileUse { writer, ..FileUse::new("", access) };
         self.operand(&one.value.with_text(path), typed, file)?;
-        let directories = self.shell.site().directories.iter().filter(|_| self.script_file().is_none());
-        let tops: Vec<_> = directories.filter_map(|directory| self.package_above(directory)).collect();
-        tops.into_iter().try_for_each(|top| {
-            self.shell.file(FileUse { path: path::absolute(top, path, self.around.arena), ..file }, typed)
-        })
+        let others =
+            if self.script_file().is_none() { self.shell.site().in_packages_above(path) } else { Vec::new() };
+        others.into_iter().try_for_each(|path| self.shell.file(FileUse { path, ..file }, typed))
     }
 
     /// What follows a task's name may be its arguments, as in `just clean out` and `rake clean[out]`.
@@ -102,7 +119,11 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 Risk::Downloads => *top != self.around.workspace,
                 _ => self.call.row.options().any(is_at_top),
             };
-            self.package_above(directory).filter(moves_to).inspect(|top| self.shell.may_enter(top));
+            self.shell
+                .site()
+                .package_above(directory)
+                .filter(moves_to)
+                .inspect(|top| self.shell.may_enter(top));
         }
         if !self.call.has(Role::AtTop) || !self.shell.site().is_in_workspace(".") {
             return;
@@ -126,19 +147,6 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
                 self.shell.may_enter(self.around.concat(&[folder, "/", hole::text::STAR]));
             }
         }
-    }
-
-    /// A runner of scripts moves to the nearest folder that has a manifest.
-    fn package_above(&self, directory: &'a str) -> Option<&'a str> {
-        let Surroundings { arena, budget, disk, workspace, .. } = *self.around;
-        let disk = disk.filter(|_| directory != workspace)?;
-        let has_manifest = |folder: &&'a str| {
-            MANIFESTS
-                .split(' ')
-                .any(|name| disk.kind(path::absolute(folder, name, arena)) != FileKind::Missing)
-        };
-        let folders = std::iter::successors(Some(directory), |path| Some(path.rsplit_once('/')?.0));
-        folders.take_while(|_| budget.spend(8000)).find(has_manifest).filter(|top| *top != directory)
     }
 
     /// The path in such a word, if it is written.
