@@ -254,6 +254,8 @@ pub enum Mark {
     Global,
     /// A harmless one, which allow patterns see at the end.
     Harmless,
+    /// A harmless option before a task, as in `make -j4 test`.
+    BeforeTask,
     /// One that no pattern needs to match.
     Unseen,
     Url,

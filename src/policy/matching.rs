@@ -161,8 +161,22 @@ impl Matcher<'_> {
                         is_sound(line, oddity.is_some() || !has(Mark::Global) && !has(Mark::Harmless))
                     })
                 });
-            found.filter(|line| start < target || !self.has_excluded_option(set, line, layer))
+            found
+                .filter(|line| start < target || !self.has_excluded_option(set, line, layer))
+                .or_else(|| (start == target && required.is_none()).then(|| self.allowing_task(set, seen))?)
         })
+    }
+
+    /// A line that matches with the options before a task at the end, and without them. A look-ahead may mind their place.
+    fn allowing_task<'p>(&self, set: &'p PatternSet, layers: &[Layer]) -> Option<&'p Pattern> {
+        let [layer] = layers else { return None };
+        let find = |mark| {
+            let marks = layer.marks.iter().map(|&own| if own == Mark::BeforeTask { mark } else { own });
+            let layer = Layer { marks: self.arena.alloc_slice_fill_iter(marks), ..*layer };
+            self.allowing_view(set, &[layer], Style::new(Detail::Usual), None)
+                .filter(|line| !line.has_look_around())
+        };
+        layer.marks.contains(&Mark::BeforeTask).then(|| find(Mark::Unseen).and(find(Mark::Harmless)))?
     }
 
     /// Whether the command has an option that the line rules out, as `(?!.*--force)` does, in another spelling.

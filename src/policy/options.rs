@@ -58,9 +58,13 @@ pub fn unlisted<'a>(layer: &Layer<'a>) -> impl Iterator<Item = usize> + use<'a> 
 
 /// An option that the row lacks, by its own name or one that the program's row gives it. The next word may be its value.
 fn find_unlisted<'a>(layer: &Layer<'a>, name: &str) -> Option<Found<'a>> {
-    let global = layer.calls.first()?.row.option(name);
-    let is_letter =
-        name.len() == 2 && layer.row().syntax != Syntax::Words && layer.row().option(name).is_none();
+    let program = layer.calls.first().filter(|program| !program.has(Role::Module))?;
+    let global = program.row.option(name);
+    let is_letter = name.len() == 2
+        && !program.row.is_unknown()
+        && !program.has(Role::ProgramFile)
+        && layer.row().syntax != Syntax::Words
+        && layer.row().option(name).is_none();
     let is_it = |text: &str| {
         text == name
             || global.is_some_and(|option| option.names().any(|own| own == text))
@@ -144,7 +148,12 @@ fn is_global(layer: &Layer, word: &str, place: &Range<usize>) -> bool {
     let of_program = |name| layer.calls.first().and_then(|program| program.row.option(name));
     match options_of(layer).find(|given| given.start == place.start).and_then(|given| given.one.option) {
         Some(given) => of_program(given.name).is_some_and(|own| std::ptr::eq(own, given)),
-        None => !place.is_empty() && of_program(word.trim_end_matches('=')).is_some(),
+        // After a script's name, it is the script's own.
+        None => {
+            !place.is_empty()
+                && !layer.calls.iter().any(|call| call.has(Role::ProgramFile))
+                && of_program(word.trim_end_matches('=')).is_some()
+        }
     }
 }
 

@@ -102,17 +102,17 @@ fn marks<'a>(calls: &[Call<'a>], site: &Site<'a>) -> &'a [Mark] {
             }
             set(end..end + 1, Mark::Subcommand);
         }
-        // A task or a package's tool is a subcommand in all but name.
+        // A task or a package's tool is a subcommand in all but name. An option with a value may pick another tool.
         let is_runner =
             call.row.risk == Risk::RunsProject && matches!(call.row.operands, [Role::Task | Role::Acts, ..]);
         if let Some(task) = call.operands().next().filter(|first| is_runner || first.role == Role::Package) {
             let mut before = call.uses.iter().filter(|one| one.start < task.start);
             if call.is_understood()
                 && call.separator.is_none_or(|at| at > task.start)
-                && before.all(|one| is_harmless(one, site))
+                && before.all(|one| is_harmless(one, site) && (is_runner || one.value.text.is_empty()))
                 && task.start > 0
             {
-                set(call.offset..call.offset + task.start, Mark::Harmless);
+                set(call.offset..call.offset + task.start, Mark::BeforeTask);
             }
         }
         for one in
