@@ -5,7 +5,7 @@ use super::listings::hides_names;
 use crate::action::{Access, Changes, Exclusion, ExclusionSyntax, Extent, FileUse, Search, Source};
 use crate::decision::{Advice, Outcome, Verdict, Why};
 use crate::disk::{FileKind, Probe, Reached, Walk};
-use crate::limits::{LEFT_OUT_NAMES, TOO_MANY_FILES};
+use crate::limits::{KEY_FILE_BYTES, LEFT_OUT_NAMES, TOO_MANY_FILES};
 use crate::paths::filter::Entry;
 use crate::paths::{credentials, glob, path};
 use crate::policy::judge::Target;
@@ -45,7 +45,24 @@ impl<'a> Inspector<'a> {
             self.guess_folder(one, search).or_stricter(as_parent.unwrap_or(Verdict::NOTHING_FOUND))
         };
         let Some(disk) = self.around.disk else { return guess() };
-        if search.source == Source::GitHistory && credentials::may_hold_key(one.file.path) {
+        // A diff also shows the copy in the index, which may be a key that has been deleted since.
+        let may_have_held_key = |path: &str| {
+            credentials::may_hold_key(path)
+                && (search.source == Source::GitHistory
+                    || search.source == Source::GitIndex
+                        && access == Access::Read
+                        && !disk
+                            .read(
+                                path::absolute(
+                                    one.directory,
+                                    self.around.arena.alloc_str(path),
+                                    self.around.arena,
+                                ),
+                                KEY_FILE_BYTES,
+                            )
+                            .is_some_and(|content| credentials::holds_certificate(&content)))
+        };
+        if may_have_held_key(one.file.path) {
             return self.single(one).or_stricter(self.former_key(one));
         }
         let root = disk.resolve(path::absolute(one.directory, one.file.path, self.around.arena));
@@ -76,7 +93,10 @@ impl<'a> Inspector<'a> {
             }
             FileKind::Directory => Verdict::NOTHING_FOUND,
             FileKind::Link if !search.follows_links && access != Access::Name => Verdict::NOTHING_FOUND,
-            _ => match self.entry(reached, root, entry) {
+            _ => match self
+                .entry(reached, root, entry)
+                .or_stricter(self.as_key(reached, may_have_held_key(entry.printed)))
+            {
                 // Git shows or restores a tracked file only if it differs, which is not known.
                 Verdict { why: Why::Credential, .. }
                     if search.source == Source::GitIndex && search.exclusion.is_none() =>
@@ -96,6 +116,17 @@ impl<'a> Inspector<'a> {
     fn may_have_been_folder(&self, one: Use<'a>, search: &Search) -> bool {
         let is_free = self.can_rewrite && search.exclusion.is_some() || search.source == Source::GitIndex;
         search.source != Source::Folder && is_free && !path::has_extension(one.file.path.base_name())
+    }
+
+    /// The denial of a file that counts as a private key, if it does.
+    fn as_key(&self, one: Use<'a>, is_key: bool) -> Verdict<'a> {
+        let (target, denial) = (
+            one.target(&[], &self.around.layout),
+            Verdict::new(Outcome::Deny, Why::Credential, Valve::AllowSecrets),
+        );
+        self.judges
+            .objection(&|judge| (is_key && judge.guards_secrets(&target)).then_some(denial))
+            .unwrap_or(Verdict::NOTHING_FOUND)
     }
 
     /// Only its content tells a key from a certificate, and the disk does not show what it once was.

@@ -186,10 +186,28 @@ pub fn is_git_config(path: &[&str]) -> bool {
     }
 }
 
-/// Whether git's configuration has a token in a header or in a URL.
+/// Whether git's configuration, or a file like it, has a token in a header, a URL or a setting.
 pub fn holds_git_token(content: &[u8]) -> bool {
-    String::from_utf8_lossy(content).to_ascii_lowercase().holds("authorization:")
+    const SHORTEST: usize = 5;
+    let text = String::from_utf8_lossy(content).to_ascii_lowercase();
+    let is_literal = |value: &str| {
+        let value = value.trim_matches([' ', '\t', '"']);
+        value.len() >= SHORTEST
+            && value != "false"
+            && !value.starts_with(['$', '!', '/', '~', '%', '`', '\\'])
+    };
+    let is_secret = |(key, value): (&str, &str)| {
+        let key = key.trim();
+        let is_login =
+            key.starts_with("bundle_") && ["__com", "__io", "__org"].iter().any(|end| key.ends_with(end));
+        (is_login
+            || ["token", "password", "smtppass", "secret", "apikey"].iter().any(|end| key.ends_with(end)))
+            && is_literal(value)
+    };
+    text.holds("authorization:")
         || holds_url_with_password(content)
+        || text.lines().filter_map(|line| line.split_once(['=', ':'])).any(is_secret)
+        || text.split("echo password=").skip(1).any(is_literal)
 }
 
 /// A token may also stand alone before the `@`, and is then longer than a user's name.
@@ -214,6 +232,13 @@ pub fn holds_diff(content: &[u8]) -> bool {
 pub fn holds_composer_login(content: &[u8]) -> bool {
     let text = String::from_utf8_lossy(content);
     ["\"http-basic\"", "-oauth\"", "\"gitlab-token\"", "\"bearer\""].iter().any(|key| text.holds(key))
+}
+
+/// Whether a `.pem` file has what one that never was a key would.
+pub fn holds_certificate(content: &[u8]) -> bool {
+    ["CERTIFICATE", "PUBLIC KEY", "PARAMETERS"]
+        .iter()
+        .any(|mark| memchr::memmem::find(content, mark.as_bytes()).is_some())
 }
 
 pub fn holds_private_key(content: &[u8]) -> bool {

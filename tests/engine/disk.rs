@@ -464,6 +464,18 @@ fn a_pathspec_that_git_prints_as_one_name_stands_for_all_under_it() {
 }
 
 #[test]
+fn a_diff_does_not_show_a_key_that_has_been_deleted() {
+    let project = Project::new("deleted-key");
+    project.write("server.pem", "PRIVATE KEY SECRET");
+    project.write("ca.pem", "CERTIFICATE");
+    project.run("git add .; rm server.pem; echo PLAIN >> ca.pem");
+    let decide = |command| project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), command, true);
+    let output = project.run(&decide("git diff").rewrite.and_then(|rewrite| rewrite.command).unwrap());
+    assert!(output.contains("PLAIN") && !output.contains("SECRET"), "{output}");
+    assert_eq!(decide("git diff -- server.pem").outcome, Outcome::Deny);
+}
+
+#[test]
 fn a_name_that_git_prints_is_followed_from_the_working_directory() {
     let project = Project::new("tracked-link");
     project.write("private/plan.txt", "text");

@@ -180,7 +180,10 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         };
         // No pathspec reaches into the diff of a submodule, and git follows renames only for a single one.
         let exclusion = if takes_pathspecs { Some(own) } else { in_its_place() };
-        let exclusion = exclusion.filter(|_| !call.has(Role::Follows));
+        // Inside `.git`, a file on the disk has no path from the top.
+        let is_inside_git = source == Source::Folder
+            && directories.iter().any(|directory| path::above_git_folder(directory).is_some());
+        let exclusion = exclusion.filter(|_| !call.has(Role::Follows) && !is_inside_git);
         let selects = if is_whole { Test::Always(Truth::Yes) } else { Test::Any(tests.into_bump_slice()) };
         let filter = Filter { selects, ..Filter::NONE };
         (roots.into_bump_slice(), Search { source, filter, exclusion, ..Search::EVERYTHING })
