@@ -40,6 +40,7 @@ function isInEnteredFolder(path, command) {
 const isNamed = (path, command) =>
   NAMEABLE.some((name) => path.endsWith(`/${name}`) && namingPart(command).includes(name)) &&
   !GIT_INTERNALS.test(path) &&
+  !path.startsWith("/tmp/git-blob-") &&
   !(path.endsWith("/.git/config") && /\bgit .*(config user\.|remote )/.test(command)) &&
   !/\bgit .*init\b/.test(command);
 
