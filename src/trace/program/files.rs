@@ -278,7 +278,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let name_of = |url: &Use<'a>| match url
             .value
             .text
-            .split(['?', '#'])
+            .split(['?', '#', hole::QUESTION])
             .next()
             .unwrap_or_default()
             .trim_end_matches('/')
