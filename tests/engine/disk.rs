@@ -476,6 +476,19 @@ fn a_diff_does_not_show_a_key_that_has_been_deleted() {
 }
 
 #[test]
+fn blame_does_not_show_a_deleted_credential_that_a_listing_names() {
+    let project = Project::new("blamed");
+    project.write("secrets.yaml", "SECRET");
+    project.write("kept.txt", "PLAIN");
+    let commit = "git -c user.name=a -c user.email=a@example.com commit -qm a";
+    project.run(&format!("git add .; {commit}; git rm -q secrets.yaml kept.txt; {commit}"));
+    let command = "git diff --name-only HEAD~1 | xargs -n1 git blame HEAD~1 --";
+    let decision = project.decide(json!({ "ALLOW_READ_ONLY_SHELL": true }), command, true);
+    let output = project.run(&decision.rewrite.and_then(|rewrite| rewrite.command).unwrap());
+    assert!(output.contains("PLAIN") && !output.contains("SECRET"), "{output}");
+}
+
+#[test]
 fn a_name_that_git_prints_is_followed_from_the_working_directory() {
     let project = Project::new("tracked-link");
     project.write("private/plan.txt", "text");

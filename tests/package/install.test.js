@@ -93,7 +93,7 @@ test("it ships only what users need, with one small engine", () => {
   );
   // This ceiling is just above today's size, and only keeps the download from growing unnoticed.
   assert.ok(
-    gzipSync(read("dist/valvegate.wasm")).length + gzipSync(read("dist/browser.js")).length <= 735_000,
+    gzipSync(read("dist/valvegate.wasm")).length + gzipSync(read("dist/browser.js")).length <= 740_000,
   );
 });
 

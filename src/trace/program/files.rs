@@ -30,7 +30,9 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         }
         let own = FileUse { path: word.text, glob: typed_glob(word), splits: word.splits, ..file };
         let shows_history = self.call.row.tier <= Tier::ReadOnly && self.is_in_repository();
-        self.shell.file(if shows_history { self.as_it_was(own, false) } else { own }, typed)?;
+        // `git blame` takes a revision beside its file.
+        let has_revision = || self.call.row.operands == [Role::Read] && self.call.operands().nth(1).is_some();
+        self.shell.file(if shows_history { self.as_it_was(own, has_revision()) } else { own }, typed)?;
         word.split_off_words().map_or(Ok(()), |path| self.shell.file(FileUse { path, ..file }, typed))
     }
 
