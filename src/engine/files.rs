@@ -359,8 +359,13 @@ impl<'a> Inspector<'a> {
         let disk = self.around.disk.filter(|_| !real.layout.is_among_dependencies(real.path))?;
         disk.read(path::join(real.path, self.around.arena), KEY_FILE_BYTES)
             .filter(|content| is_secret(content))?;
+        self.as_credential(real)
+    }
+
+    /// The denial of a file that counts as a credential, where that guard holds.
+    pub(super) fn as_credential(&self, target: &Target) -> Option<Verdict<'a>> {
         let verdict = Verdict::new(Outcome::Deny, Why::Credential, Valve::AllowSecrets);
-        self.judges.objection(&|judge| judge.guards_secrets(real).then_some(verdict))
+        self.judges.objection(&|judge| judge.guards_secrets(target).then_some(verdict))
     }
 
     pub fn on_walk_budget<T>(&self, work: impl FnOnce() -> T) -> T {

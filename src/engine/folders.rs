@@ -45,24 +45,7 @@ impl<'a> Inspector<'a> {
             self.guess_folder(one, search).or_stricter(as_parent.unwrap_or(Verdict::NOTHING_FOUND))
         };
         let Some(disk) = self.around.disk else { return guess() };
-        // A diff also shows the copy in the index, which may be a key that has been deleted since.
-        let may_have_held_key = |path: &str| {
-            credentials::may_hold_key(path)
-                && (search.source == Source::GitHistory
-                    || search.source == Source::GitIndex
-                        && access == Access::Read
-                        && !disk
-                            .read(
-                                path::absolute(
-                                    one.directory,
-                                    self.around.arena.alloc_str(path),
-                                    self.around.arena,
-                                ),
-                                KEY_FILE_BYTES,
-                            )
-                            .is_some_and(|content| credentials::holds_certificate(&content)))
-        };
-        if may_have_held_key(one.file.path) {
+        if self.may_have_held_key(disk, one, search, one.file.path) {
             return self.single(one).or_stricter(self.former_key(one));
         }
         let root = disk.resolve(path::absolute(one.directory, one.file.path, self.around.arena));
@@ -85,6 +68,13 @@ impl<'a> Inspector<'a> {
             !path::has_extension(entry.printed.base_name())
                 && disk.git_marker(entry.printed) == FileKind::File
         };
+        let as_key = |entry: &Reached| {
+            let denial = || self.as_credential(&reached.target(&[], &self.around.layout));
+            self.may_have_held_key(disk, one, search, entry.printed)
+                .then(denial)
+                .flatten()
+                .unwrap_or(Verdict::NOTHING_FOUND)
+        };
         let judge = |entry: &Reached| match entry.kind {
             // Git removes a submodule with all that is in it.
             _ if access.writes() && search.source == Source::GitIndex && is_submodule(entry) => {
@@ -93,10 +83,7 @@ impl<'a> Inspector<'a> {
             }
             FileKind::Directory => Verdict::NOTHING_FOUND,
             FileKind::Link if !search.follows_links && access != Access::Name => Verdict::NOTHING_FOUND,
-            _ => match self
-                .entry(reached, root, entry)
-                .or_stricter(self.as_key(reached, may_have_held_key(entry.printed)))
-            {
+            _ => match self.entry(reached, root, entry).or_stricter(as_key(entry)) {
                 // Git shows or restores a tracked file only if it differs, which is not known.
                 Verdict { why: Why::Credential, .. }
                     if search.source == Source::GitIndex && search.exclusion.is_none() =>
@@ -118,15 +105,19 @@ impl<'a> Inspector<'a> {
         search.source != Source::Folder && is_free && !path::has_extension(one.file.path.base_name())
     }
 
-    /// The denial of a file that counts as a private key, if it does.
-    fn as_key(&self, one: Use<'a>, is_key: bool) -> Verdict<'a> {
-        let (target, denial) = (
-            one.target(&[], &self.around.layout),
-            Verdict::new(Outcome::Deny, Why::Credential, Valve::AllowSecrets),
-        );
-        self.judges
-            .objection(&|judge| (is_key && judge.guards_secrets(&target)).then_some(denial))
-            .unwrap_or(Verdict::NOTHING_FOUND)
+    /// A diff also shows the copy in the index, which may be a key that has been deleted since.
+    fn may_have_held_key(&self, disk: &Probe<'a>, one: Use<'a>, search: &Search, path: &str) -> bool {
+        let is_certificate = || {
+            let whole = path::absolute(one.directory, self.around.arena.alloc_str(path), self.around.arena);
+            disk.read(whole, KEY_FILE_BYTES).is_some_and(|content| credentials::holds_certificate(&content))
+        };
+        match search.source {
+            Source::Folder => false,
+            Source::GitHistory => credentials::may_hold_key(path),
+            Source::GitIndex => {
+                credentials::may_hold_key(path) && one.file.access == Access::Read && !is_certificate()
+            }
+        }
     }
 
     /// Only its content tells a key from a certificate, and the disk does not show what it once was.

@@ -186,18 +186,16 @@ pub fn respelled<'a>(
         let words = [Argument::new(text, text)].into_iter().chain(value.filter(|_| attached.is_empty()));
         choices.push((Vec::from_iter(words), givens.iter().all(|(_, place)| is_global(layer, word, place))));
     }
-    let flags: Vec<_> = choices
-        .iter()
-        .filter(|_| unlisted(layer).next().is_some())
-        .filter_map(|(words, _)| words.first().copied())
-        .collect();
+    let has_unlisted = !choices.is_empty() && unlisted(layer).next().is_some();
+    let flags =
+        has_unlisted.then(|| choices.iter().filter_map(|(words, _)| words.first().copied()).collect());
     // A line with alternatives names each of them, and expects only one.
     if choices.len() > 1 {
         let all = choices.iter().flat_map(|(words, _)| words).copied().collect();
         choices.push((all, choices.iter().all(|(_, is_global)| *is_global)));
     }
     // What follows an option that the row lacks may as well be no value.
-    choices.extend((!flags.is_empty()).then_some((flags, false)));
+    choices.extend(flags.map(|flags| (flags, false)));
     let (program, subcommands) = names.split_at(names.len().min(1));
     let mut layers = Vec::new();
     for (options, is_global) in &choices {

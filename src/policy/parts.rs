@@ -101,6 +101,7 @@ impl<'a> Parts<'a> {
         let last = layer.calls.last();
         let has = |role| last.is_some_and(|call| call.has(role));
         let (destroys, has_remote) = (has(Role::Destroys), has(Role::Remote));
+        let is_in_git = layer.calls.iter().any(|call| call.row.in_repository);
         let unlisted: FxHashSet<usize> = options::unlisted(layer).collect();
         for (at, (word, one)) in layer.words.iter().zip(uses).enumerate() {
             let plain = Argument { text: word.text.without_dot_slash(), ..*word };
@@ -121,7 +122,6 @@ impl<'a> Parts<'a> {
                 Some((call, one)) => {
                     let is_refspec = has_remote && one.role != Role::Remote;
                     let bare = if is_refspec { plain.with_text(branch_of(plain.text)) } else { plain };
-                    let is_in_git = layer.calls.iter().any(|call| call.row.in_repository);
                     let is_path = is_in_git
                         && !is_refspec
                         && (call.separator.is_some_and(|separator| one.start > separator)

@@ -35,7 +35,7 @@ pub fn renamed<'a>(layer: &Layer<'a>, is_written: &dyn Fn(&str) -> bool, arena: 
             .and_then(|program| program.row.subcommand(script))
             .is_some_and(|found| found.row.risk == Risk::RunsProject)
         && is_written(script);
-    let groups = groups.replace('*', if is_script { script } else { "*" });
+    let groups = if is_script { arena.alloc_str(&groups.replace('*', script)) } else { groups };
     let mut layers = Vec::new();
     for group in groups.split_ascii_whitespace() {
         let Some(last) = group.split(',').find_map(last_word_of) else { continue };

@@ -144,8 +144,12 @@ fn expression(text: &str, depth: usize) -> Option<(Value, &str)> {
 
 /// Whether two strings follow each other that seem to be separate items, which Python would join.
 pub fn lacks_comma(text: &str) -> bool {
-    let Some((left, rest)) = string(skip_space(text)) else { return false };
-    string(skip_space(rest)).is_some_and(|(right, _)| {
+    string(skip_space(text)).and_then(|(left, rest)| next_item(&left, rest)).is_some()
+}
+
+/// The string that follows another, unless the two are plainly parts of one text.
+fn next_item(left: &str, rest: &str) -> Option<String> {
+    string(skip_space(rest)).map(|(right, _)| right).filter(|right| {
         !left.is_empty()
             && !right.is_empty()
             && !left.ends_with(['|', '(', ',', ' ', '\n'])
@@ -163,7 +167,7 @@ pub fn with_items_apart(mut code: &str, value: &str) -> String {
             code = code.after(first.len_utf8());
             continue;
         };
-        if let Some((right, _)) = string(skip_space(rest)).filter(|_| lacks_comma(code)) {
+        if let Some(right) = next_item(&left, rest) {
             apart = apart.replacen(&[left.as_str(), &right].concat(), &[&left, "\n", &right].concat(), 1);
             pairs += 1;
         }

@@ -96,9 +96,11 @@ impl<'a> Judge<'a> {
     fn guarded_in_any_folder(&self, target: &Target) -> Option<Verdict<'a>> {
         self.any_shell(target.origin)?;
         let names = target.path.get(target.path.iter().rposition(|name| name.contains(hole::ANY))? + 1..)?;
+        if names.is_empty() || names.iter().any(|name| hole::within(name)) {
+            return None;
+        }
         let path = &[target.layout.workspace, &["any folder"], names].concat();
-        let is_plain = !names.is_empty() && !names.iter().any(|name| hole::within(name));
-        is_plain.then(|| self.guarded(&Target { path, ..*target }, None))?
+        self.guarded(&Target { path, ..*target }, None)
     }
 
     pub fn listed(&self, target: &Target) -> Option<Verdict<'a>> {

@@ -167,8 +167,7 @@ impl<'a: 'r, 'r> Process<'a, 'r, '_> {
         let syntax = if lists_commits { ExclusionSyntax::GitLog } else { ExclusionSyntax::Git };
         let mut own = self.exclusion_at(syntax, self.word_before(end), 0..end);
         // `ls-files` cuts the folder that its pathspecs share off each exclusion too, unless one of those comes first.
-        let first =
-            call.operands().next().filter(|one| call.row.operands == [Role::Name] && one.start < one.end);
+        let first = call.operands().next().filter(|_| call.row.operands == [Role::Name]);
         if let Some(first) = first.filter(|one| pathspec(one.value.text).is_some()) {
             let exact: Vec<&str> = own.present.iter().copied().filter(|word| !word.holds(")**/")).collect();
             own = self.exclusion_at(syntax, self.word_before(first.start), 0..first.start);
