@@ -75,7 +75,7 @@ fn review(hook: &Hook, &ToolCall { name, args, event, .. }: &ToolCall, judge: &E
         "WebSearch" if !judge.policy.has_list(|list| list.kind == Type::Hosts) => Review::default(),
         // The hook sees a sub-agent's calls, unless it runs on another machine.
         "Agent" | "Task" if args.field("isolation") != "remote" => like(Tool::Skill, args),
-        "Skill" => skills::refusals(hook, args, judge)
+        "Skill" if args.field("isolation") != "remote" => skills::refusals(hook, args, judge)
             .into_iter()
             .map(Some)
             .fold(like(Tool::Skill, args), Review::and),

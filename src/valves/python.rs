@@ -39,7 +39,11 @@ pub fn is_unmistakable(text: &str, is_spaced: bool) -> bool {
         || text.starts_with("'''")
         || word == "None" && end_of_statement(after).is_some()
         || text.strip_prefix(['(', '[', '\\']).is_some_and(|inside| string(skip_space(inside)).is_some())
-        || is_spaced && (is_constant || is_sure_call || is_call && word.has(b'.') || text.starts_with("str("))
+        || is_spaced
+            && (is_constant
+                || is_sure_call
+                || is_call && (word.has(b'.') || word == "getenv")
+                || text.starts_with("str("))
 }
 
 /// The rest of the text, if only a comment is left on this line.

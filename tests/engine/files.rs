@@ -80,6 +80,7 @@ fn what_cannot_be_read_gets_its_cause_and_no_value_is_quoted() {
         ),
         ("A = Field(\nA = Field(\n", "line 1: a bracket or a quote"),
         ("PERMISSIONS_DENY_PATHS = settings.SECRET_DIRS", "not a plain Python string"),
+        ("PERMISSIONS_DENY_PATHS = getenv(r'ghp_secret')", "not a plain Python string"),
         ("PERMISSIONS_DENY_PATHS = load('ghp_secret')", "not a plain Python string"),
         (&two, "more than one function in the export has valves (a and b)"),
         ("P\0E\0R\0", "UTF-16"),
